@@ -30,6 +30,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	runtimesource "sigs.k8s.io/controller-runtime/pkg/source"
 
+	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/act/backup"
 	"gleaner.dev/gleaner/internal/k8scleaner"
@@ -59,7 +60,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		options.Selector = labels.Everything()
 	}
 	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), tenancy.AddToScheme(scheme)); err != nil {
 		return err
 	}
 	direct, err := client.New(config, client.Options{Scheme: scheme, FieldOwner: "gleaner"})

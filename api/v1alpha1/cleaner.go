@@ -160,6 +160,10 @@ type CleanerSpec struct {
 	// +listMapKey=name
 	// +optional
 	Notifications []Notification `json:"notifications,omitempty"`
+	// NamespacedReports also writes each namespace's findings to a NamespacedReport there, called cluster-NAME, which
+	// anyone with the view role in that namespace can read.
+	// +optional
+	NamespacedReports bool `json:"namespacedReports,omitempty"`
 }
 
 // Acts reports whether the action changes the cluster. Anything but Delete and Transform, no action included, is Scan.

@@ -20,6 +20,11 @@ const (
 const (
 	// IgnoreKey, as a label or annotation with any value but "false", keeps an object or a namespace out of all findings.
 	IgnoreKey = "gleaner.dev/ignore"
+	// IgnoreUntilAnnotation is the date on which the keep mark beside it ends. One that cannot be read never ends it.
+	IgnoreUntilAnnotation = "gleaner.dev/ignore-until"
+	// SlackChannelAnnotation and EmailAnnotation, on a Namespace, say where a notification with perTeam sends its findings.
+	SlackChannelAnnotation = "gleaner.dev/slack-channel"
+	EmailAnnotation        = "gleaner.dev/email"
 	// GroupAnnotation sorts a Cleaner into a group. One of the group "unused" never reports an object that an audit log shows in recent use.
 	GroupAnnotation = "gleaner.dev/group"
 	// RunNowAnnotation starts a run of a Cleaner each time it gets a new value.

@@ -32,4 +32,16 @@ type Notification struct {
 	// acted or failed.
 	// +optional
 	EveryRun bool `json:"everyRun,omitempty"`
+	// PerTeam sends each namespace's findings to the Slack channel or the mailbox in its annotation gleaner.dev/slack-channel
+	// or gleaner.dev/email, and the rest to the Secret's own. Slack needs a bot token, and mail needs allowedDomains.
+	// +optional
+	PerTeam bool `json:"perTeam,omitempty"`
+	// AllowedDomains are the mail domains that a Namespace's annotation may name, such as "example.com".
+	// +listType=atomic
+	// +optional
+	AllowedDomains []string `json:"allowedDomains,omitempty"`
+	// Digest is a cron schedule. Instead of a message after each run, each destination then gets one message with the
+	// news of all Cleaners that have the same digest and Secret.
+	// +optional
+	Digest string `json:"digest,omitempty"`
 }

@@ -1,4 +1,4 @@
-// Package crd embeds the generated definitions of Cleaner and Report.
+// Package crd embeds the generated definitions of Gleaner's resources.
 package crd
 
 import _ "embed"
@@ -12,3 +12,13 @@ var Cleaners string
 //
 //go:embed bases/apps.projectsveltos.io_reports.yaml
 var Reports string
+
+// NamespacedCleaners is the NamespacedCleaner CRD, as YAML.
+//
+//go:embed bases/gleaner.dev_namespacedcleaners.yaml
+var NamespacedCleaners string
+
+// NamespacedReports is the NamespacedReport CRD, as YAML.
+//
+//go:embed bases/gleaner.dev_namespacedreports.yaml
+var NamespacedReports string

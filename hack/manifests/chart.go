@@ -22,8 +22,10 @@ type indexEntry struct {
 
 func chartFiles() (map[string]string, error) {
 	files := map[string]string{
-		chartDir + "/crds/cleaners.yaml": header + strings.TrimPrefix(crd.Cleaners, "---\n"),
-		chartDir + "/crds/reports.yaml":  header + strings.TrimPrefix(crd.Reports, "---\n"),
+		chartDir + "/crds/cleaners.yaml":           header + strings.TrimPrefix(crd.Cleaners, "---\n"),
+		chartDir + "/crds/reports.yaml":            header + strings.TrimPrefix(crd.Reports, "---\n"),
+		chartDir + "/crds/namespacedcleaners.yaml": header + strings.TrimPrefix(crd.NamespacedCleaners, "---\n"),
+		chartDir + "/crds/namespacedreports.yaml":  header + strings.TrimPrefix(crd.NamespacedReports, "---\n"),
 	}
 	index := map[string]indexEntry{}
 	for _, policy := range policies.All() {

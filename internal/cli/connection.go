@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/text"
 	"gleaner.dev/gleaner/internal/version"
@@ -66,7 +67,7 @@ func connect(flags *genericclioptions.ConfigFlags) (*rest.Config, error) {
 // newClient returns an uncached client that knows the built-in kinds, Cleaner and Report.
 func newClient(config *rest.Config) (client.WithWatch, error) {
 	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), tenancy.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	// With no logger of its own, a client prints a stack trace about the missing global one.

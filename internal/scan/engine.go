@@ -44,6 +44,8 @@ type Engine struct {
 type Options struct {
 	// Namespace limits the candidates to one namespace. Evidence and referrers are still read from all namespaces.
 	Namespace string
+	// NamespaceOnly reads nothing outside Namespace, and counts that as complete.
+	NamespaceOnly bool
 	// Desired loads the desired sets, which list the objects that should exist. It is called only for Cleaners that
 	// use them, and may be called more than once.
 	Desired func(context.Context) ([]object.DesiredSet, error)

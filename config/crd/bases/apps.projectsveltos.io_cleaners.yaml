@@ -184,6 +184,11 @@ spec:
                 - message: must be a duration such as 90m, 36h or 7d
                   rule: 'self.matches(''^([0-9]{1,4}([.][0-9]+)?w)?([0-9]{1,4}([.][0-9]+)?d)?([0-9]{1,4}h)?([0-9]{1,4}m)?([0-9]{1,4}s)?$'')
                     ? size(self) > 0 : duration(self) >= duration(''0s'')'
+              namespacedReports:
+                description: |-
+                  NamespacedReports also writes each namespace's findings to a NamespacedReport there, called cluster-NAME, which
+                  anyone with the view role in that namespace can read.
+                type: boolean
               notifications:
                 description: Notifications are the channels that a run's result is
                   sent to. The Report is written with or without them.
@@ -191,6 +196,18 @@ spec:
                   description: Notification is one channel that the results of a Cleaner's
                     runs are sent to.
                   properties:
+                    allowedDomains:
+                      description: AllowedDomains are the mail domains that a Namespace's
+                        annotation may name, such as "example.com".
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    digest:
+                      description: |-
+                        Digest is a cron schedule. Instead of a message after each run, each destination then gets one message with the
+                        news of all Cleaners that have the same digest and Secret.
+                      type: string
                     everyRun:
                       description: |-
                         EveryRun posts after every run. By default a message is sent only when the findings have changed, or the run
@@ -243,6 +260,11 @@ spec:
                           type: string
                       type: object
                       x-kubernetes-map-type: atomic
+                    perTeam:
+                      description: |-
+                        PerTeam sends each namespace's findings to the Slack channel or the mailbox in its annotation gleaner.dev/slack-channel
+                        or gleaner.dev/email, and the rest to the Secret's own. Slack needs a bot token, and mail needs allowedDomains.
+                      type: boolean
                     type:
                       description: Type is the kind of channel.
                       enum:
