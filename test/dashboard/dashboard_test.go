@@ -16,23 +16,18 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"gleaner.dev/gleaner/internal/testing/testbrowser"
 	"gleaner.dev/gleaner/internal/testing/testcluster"
 	"gleaner.dev/gleaner/internal/testing/testkit"
 )
 
-func (b *browser) signIn(t *testing.T, token string) int {
-	t.Helper()
-	run(t, b, chromedp.SetValue(chromedp.CSS("[name=token]"), token))
-	return b.follow(t, "#sign-in button")
-}
-
 // TestDashboard is one browser session. Each step starts from the state in which the earlier steps left the cluster.
 func TestDashboard(t *testing.T) {
 	s := startScene(t)
-	b := startBrowser(t, s.url)
+	b := testbrowser.Start(t, s.url)
 	for _, step := range []struct {
 		name string
-		run  func(*testing.T, *scene, *browser)
+		run  func(*testing.T, *scene, *testbrowser.Browser)
 	}{
 		{"a refused user", refusedUser}, {"overview", overview}, {"filter by keyboard", filter}, {"detail", detail},
 		{"run now", runNow}, {"enable and reschedule", enable}, {"restore", restore},
@@ -45,127 +40,127 @@ func TestDashboard(t *testing.T) {
 	}
 }
 
-func refusedUser(t *testing.T, s *scene, b *browser) {
-	testkit.Same(t, http.StatusUnauthorized, b.open(t, "/findings"))
-	b.checkLayout(t, "sign-in")
-	testkit.Same(t, http.StatusUnauthorized, b.signIn(t, "made-up"))
-	b.expect(t, "[role=alert]", "does not accept")
+func refusedUser(t *testing.T, s *scene, b *testbrowser.Browser) {
+	testkit.Same(t, http.StatusUnauthorized, b.Open(t, "/findings"))
+	b.CheckLayout(t, "sign-in")
+	testkit.Same(t, http.StatusUnauthorized, b.SignIn(t, "made-up"))
+	b.Expect(t, "[role=alert]", "does not accept")
 
-	testkit.Same(t, http.StatusForbidden, b.signIn(t, s.token(t, "guest")))
-	b.expect(t, "#error", "You do not have access", `"system:serviceaccount:default:guest" cannot list resource "cleaners"`)
-	b.checkLayout(t, "refused")
-	testkit.Same(t, "", run(t, b, chromedp.Evaluate[string]("document.cookie")))
+	testkit.Same(t, http.StatusForbidden, b.SignIn(t, s.token(t, "guest")))
+	b.Expect(t, "#error", "You do not have access", `"system:serviceaccount:default:guest" cannot list resource "cleaners"`)
+	b.CheckLayout(t, "refused")
+	testkit.Same(t, "", testbrowser.Run(t, b, chromedp.Evaluate[string]("document.cookie")))
 
-	testkit.Same(t, http.StatusUnauthorized, b.follow(t, ".who button"))
-	testkit.Same(t, http.StatusOK, b.signIn(t, s.token(t, "ops")))
+	testkit.Same(t, http.StatusUnauthorized, b.Follow(t, ".who button"))
+	testkit.Same(t, http.StatusOK, b.SignIn(t, s.token(t, "ops")))
 }
 
-func overview(t *testing.T, s *scene, b *browser) {
+func overview(t *testing.T, s *scene, b *testbrowser.Browser) {
 	// Reports store times in whole seconds, and a trend needs runs in two different seconds.
 	testcluster.Eventually(t, func() error {
-		if b.open(t, "/"); len(b.texts(t, "#trend figure")) == 1 {
+		if b.Open(t, "/"); len(b.Texts(t, "#trend figure")) == 1 {
 			return nil
 		}
 		s.run(t, "applyset-leaks")
 		return errors.New("there is no trend")
 	})
-	testkit.Same(t, []string{"unused-configmaps 31", "unused-secrets 9", "closed-previews 3", "applyset-leaks 2"}, b.texts(t, "#policies li"))
-	testkit.Same(t, []string{"shop 21", "staging 13", "search 5", "payments 3", "previews 3"}, b.texts(t, "#namespaces li"))
-	testkit.Same(t, "45 | 1 | 3", b.text(t, "#open strong, #failing strong, #next strong"))
-	b.expectNoPlaceholder(t)
-	b.expect(t, "#attention", "stale-jobs", `"Job"`)
-	b.expect(t, "#deletions", "previews/pr-214", "next run in")
-	b.expect(t, "#trend", "→ 45")
-	b.checkLayout(t, "overview")
-	b.follow(t, "#namespaces li a")
-	b.expect(t, "#total", "21 of 45 findings")
+	testkit.Same(t, []string{"unused-configmaps 31", "unused-secrets 9", "closed-previews 3", "applyset-leaks 2"}, b.Texts(t, "#policies li"))
+	testkit.Same(t, []string{"shop 21", "staging 13", "search 5", "payments 3", "previews 3"}, b.Texts(t, "#namespaces li"))
+	testkit.Same(t, "45 | 1 | 3", b.Text(t, "#open strong, #failing strong, #next strong"))
+	b.ExpectNoPlaceholder(t)
+	b.Expect(t, "#attention", "stale-jobs", `"Job"`)
+	b.Expect(t, "#deletions", "previews/pr-214", "next run in")
+	b.Expect(t, "#trend", "→ 45")
+	b.CheckLayout(t, "overview")
+	b.Follow(t, "#namespaces li a")
+	b.Expect(t, "#total", "21 of 45 findings")
 }
 
-func filter(t *testing.T, _ *scene, b *browser) {
-	b.open(t, "/findings")
-	b.checkLayout(t, "findings")
+func filter(t *testing.T, _ *scene, b *testbrowser.Browser) {
+	b.Open(t, "/findings")
+	b.CheckLayout(t, "findings")
 	// Tab reaches the skip link first, then the link about the failing Cleaner, and then the search field.
-	run(t, b, chromedp.KeyEvent(kb.Tab+kb.Enter+kb.Tab+kb.Tab))
-	b.load(t, chromedp.KeyEvent("password 2022"+kb.Enter))
-	testkit.Same(t, "shop staging", strings.ReplaceAll(b.text(t, "td[data-label=Namespace]"), " | ", " "))
+	testbrowser.Run(t, b, chromedp.KeyEvent(kb.Tab+kb.Enter+kb.Tab+kb.Tab))
+	b.Load(t, chromedp.KeyEvent("password 2022"+kb.Enter))
+	testkit.Same(t, "shop staging", strings.ReplaceAll(b.Text(t, "td[data-label=Namespace]"), " | ", " "))
 
-	run(t, b, chromedp.SetValue(chromedp.CSS("[name=q]"), "password"))
-	run(t, b, chromedp.SetValue(chromedp.CSS("[name=namespace]"), "staging"))
-	b.follow(t, ".filters button")
-	b.follow(t, "th:first-child a")
-	b.follow(t, "th:first-child a")
-	testkit.Same(t, []string{"db-password-2022", "db-password-2021"}, b.texts(t, ".lead a"))
+	b.Fill(t, "[name=q]", "password")
+	b.Fill(t, "[name=namespace]", "staging")
+	b.Follow(t, ".filters button")
+	b.Follow(t, "th:first-child a")
+	b.Follow(t, "th:first-child a")
+	testkit.Same(t, []string{"db-password-2022", "db-password-2021"}, b.Texts(t, ".lead a"))
 
-	b.open(t, "/findings?q=no-such-thing")
-	b.expect(t, "main", "Nothing matches")
-	b.checkLayout(t, "findings-empty")
+	b.Open(t, "/findings?q=no-such-thing")
+	b.Expect(t, "main", "Nothing matches")
+	b.CheckLayout(t, "findings-empty")
 }
 
-func detail(t *testing.T, s *scene, b *browser) {
-	b.open(t, "/findings?q=secret/db-password-2021&namespace=shop")
-	b.follow(t, ".lead a")
-	b.expect(t, "#verdicts", "unused-secrets flagged Unreferenced")
-	b.expect(t, "#referrers", "No reference found.")
-	b.expectNoPlaceholder(t)
-	b.checkLayout(t, "finding")
+func detail(t *testing.T, s *scene, b *testbrowser.Browser) {
+	b.Open(t, "/findings?q=secret/db-password-2021&namespace=shop")
+	b.Follow(t, ".lead a")
+	b.Expect(t, "#verdicts", "unused-secrets flagged Unreferenced")
+	b.Expect(t, "#referrers", "No reference found.")
+	b.ExpectNoPlaceholder(t)
+	b.CheckLayout(t, "finding")
 
-	ignore := strings.Fields(b.texts(t, "#commands pre")[0])
+	ignore := strings.Fields(b.Texts(t, "#commands pre")[0])
 	s.Kubectl(t, ignore[1:]...)
-	b.load(t, chromedp.Reload())
-	b.expect(t, "#verdicts", "unused-secrets kept")
+	b.Load(t, chromedp.Reload())
+	b.Expect(t, "#verdicts", "unused-secrets kept")
 }
 
-func runNow(t *testing.T, s *scene, b *browser) {
-	b.open(t, "/cleaners")
-	b.checkLayout(t, "cleaners")
-	b.follow(t, `a[href="/cleaners/unused-secrets"]`)
-	b.expect(t, "#last", "9 findings")
-	b.expect(t, ".script", "function evaluate()")
-	b.follow(t, "#run button")
-	b.await(t, "#last", "8 findings, 0 new, 1 resolved")
+func runNow(t *testing.T, s *scene, b *testbrowser.Browser) {
+	b.Open(t, "/cleaners")
+	b.CheckLayout(t, "cleaners")
+	b.Follow(t, `a[href="/cleaners/unused-secrets"]`)
+	b.Expect(t, "#last", "9 findings")
+	b.Expect(t, ".script", "function evaluate()")
+	b.Follow(t, "#run button")
+	b.Await(t, "#last", "8 findings, 0 new, 1 resolved")
 
-	b.open(t, "/cleaners/stale-jobs")
-	b.expect(t, "#errors", `"Job"`)
-	b.checkLayout(t, "cleaner-failing")
+	b.Open(t, "/cleaners/stale-jobs")
+	b.Expect(t, "#errors", `"Job"`)
+	b.CheckLayout(t, "cleaner-failing")
 
-	b.open(t, "/cleaners/closed-previews")
-	b.expect(t, "#plan", "A run now would delete 3 objects")
-	b.checkLayout(t, "cleaner")
-	b.follow(t, "#review")
-	testkit.Same(t, []string{"previews/pr-214", "previews/pr-219", "previews/pr-223"}, b.texts(t, "#plan .name"))
-	b.follow(t, "#run button")
-	b.await(t, "#last", "Backup")
+	b.Open(t, "/cleaners/closed-previews")
+	b.Expect(t, "#plan", "A run now would delete 3 objects")
+	b.CheckLayout(t, "cleaner")
+	b.Follow(t, "#review")
+	testkit.Same(t, []string{"previews/pr-214", "previews/pr-219", "previews/pr-223"}, b.Texts(t, "#plan .name"))
+	b.Follow(t, "#run button")
+	b.Await(t, "#last", "Backup")
 	testkit.Same(t, "", s.Kubectl(t, "get", "configmaps", "-n", "previews", "-o", "name"))
 }
 
-func enable(t *testing.T, s *scene, b *browser) {
-	b.open(t, "/library")
-	b.checkLayout(t, "library")
-	b.follow(t, `a[href="/library/evicted-pods"]`)
-	b.checkLayout(t, "policy")
-	b.follow(t, "#enable button")
-	b.await(t, "h1", "evicted-pods ready Scan")
+func enable(t *testing.T, s *scene, b *testbrowser.Browser) {
+	b.Open(t, "/library")
+	b.CheckLayout(t, "library")
+	b.Follow(t, `a[href="/library/evicted-pods"]`)
+	b.CheckLayout(t, "policy")
+	b.Follow(t, "#enable button")
+	b.Await(t, "h1", "evicted-pods ready Scan")
 
-	run(t, b, chromedp.SetValue(chromedp.CSS("[name=schedule]"), "5 4 * * *"))
-	b.follow(t, "#schedule button")
-	b.expect(t, "main", "The schedule is saved.")
+	b.Fill(t, "[name=schedule]", "5 4 * * *")
+	b.Follow(t, "#schedule button")
+	b.Expect(t, "main", "The schedule is saved.")
 	testkit.Same(t, "5 4 * * * Scan", s.Kubectl(t, "get", "cleaner", "evicted-pods", "-o", "jsonpath={.spec.schedule} {.spec.action}"))
 }
 
-func restore(t *testing.T, s *scene, b *browser) {
-	b.open(t, "/backups")
-	b.checkLayout(t, "backups")
-	b.follow(t, "#backups tbody tr:last-child a")
-	testkit.Same(t, []string{"pr-187", "pr-190"}, b.texts(t, "#objects .lead"))
-	b.checkLayout(t, "backup")
-	run(t, b, chromedp.Click(chromedp.CSS("#restore summary")))
-	b.follow(t, "#restore button")
-	b.expect(t, "#outcome", "2 objects restored.")
-	b.checkLayout(t, "restored")
+func restore(t *testing.T, s *scene, b *testbrowser.Browser) {
+	b.Open(t, "/backups")
+	b.CheckLayout(t, "backups")
+	b.Follow(t, "#backups tbody tr:last-child a")
+	testkit.Same(t, []string{"pr-187", "pr-190"}, b.Texts(t, "#objects .lead"))
+	b.CheckLayout(t, "backup")
+	b.Click(t, "#restore summary")
+	b.Follow(t, "#restore button")
+	b.Expect(t, "#outcome", "2 objects restored.")
+	b.CheckLayout(t, "restored")
 	testkit.Same(t, "pr-187 pr-190", s.Kubectl(t, "get", "configmaps", "-n", "previews", "-o", "jsonpath={.items[*].data.branch}"))
 }
 
-func markup(t *testing.T, s *scene, b *browser) {
+func markup(t *testing.T, s *scene, b *testbrowser.Browser) {
 	const message = `"></pre></small><script>document.title='x'</script><img src=x onerror=alert(1)><marquee>&lt;{{.}}</marquee>`
 	const name = `"><marquee>&name=x#`
 	s.Kubectl(t, "create", "role", name, "-n", "search", "--verb=get", "--resource=pods")
@@ -185,29 +180,29 @@ spec:
 	s.run(t, "markup")
 	stayedText := func(selector, want string) {
 		t.Helper()
-		b.expect(t, selector, want)
-		testkit.Same(t, 0, len(b.texts(t, "script, marquee, main img")))
+		b.Expect(t, selector, want)
+		testkit.Same(t, 0, len(b.Texts(t, "script, marquee, main img")))
 	}
-	b.open(t, "/findings?policy=markup")
+	b.Open(t, "/findings?policy=markup")
 	stayedText(".why", message)
-	b.follow(t, ".lead a")
+	b.Follow(t, ".lead a")
 	stayedText("h1", name)
 	stayedText("#message", message)
 	stayedText("#verdicts", message)
-	b.checkLayout(t, "markup")
-	b.open(t, "/cleaners/markup")
+	b.CheckLayout(t, "markup")
+	b.Open(t, "/cleaners/markup")
 	stayedText(".script", message)
 
 	report := filepath.Join(t.TempDir(), "report.html")
 	if err := os.WriteFile(report, []byte(s.Must(t, testcluster.Command{Tool: "gleaner", Args: []string{"report", "-o", "html", "markup"}})), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	run(t, b, chromedp.Navigate("file://"+report))
+	testbrowser.Run(t, b, chromedp.Navigate("file://"+report))
 	stayedText("td", message)
-	b.checkLayout(t, "html-report")
+	b.CheckLayout(t, "html-report")
 }
 
-func local(t *testing.T, s *scene, b *browser) {
+func local(t *testing.T, s *scene, b *testbrowser.Browser) {
 	s.create(t, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "search", Name: "one-more"}})
 	dashboard := s.Background(t, testcluster.Command{Tool: "gleaner", Args: []string{"dashboard"}})
 	var link []string
@@ -217,18 +212,18 @@ func local(t *testing.T, s *scene, b *browser) {
 		}
 		return nil
 	})
-	b.base = link[1]
-	testkit.Same(t, http.StatusUnauthorized, b.open(t, "/"))
-	testkit.Same(t, http.StatusOK, b.open(t, link[2]))
-	testkit.Same(t, b.base+"/", run(t, b, chromedp.Location()))
-	b.open(t, "/cleaners/unused-configmaps")
-	b.follow(t, "#run button")
-	b.await(t, "#last", "32 findings")
+	b.Base = link[1]
+	testkit.Same(t, http.StatusUnauthorized, b.Open(t, "/"))
+	testkit.Same(t, http.StatusOK, b.Open(t, link[2]))
+	testkit.Same(t, b.Base+"/", testbrowser.Run(t, b, chromedp.Location()))
+	b.Open(t, "/cleaners/unused-configmaps")
+	b.Follow(t, "#run button")
+	b.Await(t, "#last", "32 findings")
 	context := strings.TrimSpace(s.Kubectl(t, "config", "current-context"))
-	b.open(t, "/finding?policy=unused-secrets&kind=Secret&namespace=search&name=db-password-2021")
-	b.expect(t, "#context", context)
-	b.expect(t, "#commands", "kubectl delete secret/db-password-2021 -n search --context="+context)
-	b.checkLayout(t, "local")
+	b.Open(t, "/finding?policy=unused-secrets&kind=Secret&namespace=search&name=db-password-2021")
+	b.Expect(t, "#context", context)
+	b.Expect(t, "#commands", "kubectl delete secret/db-password-2021 -n search --context="+context)
+	b.CheckLayout(t, "local")
 	testkit.Same(t, 0, dashboard.Terminate())
 
 	brokenServer := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"gleaner.dev/gleaner/internal/testing/testbrowser"
 	"gleaner.dev/gleaner/internal/testing/testcluster"
 	"gleaner.dev/gleaner/internal/testing/testkit"
 )
@@ -55,15 +56,15 @@ func (s *scene) secrets(t *testing.T) []string {
 }
 
 // comparePlanWithRun reads the pages, then starts a run that no review limits, as the schedule would.
-func comparePlanWithRun(t *testing.T, s *scene, b *browser, want int) {
+func comparePlanWithRun(t *testing.T, s *scene, b *testbrowser.Browser, want int) {
 	t.Helper()
-	b.open(t, "/")
-	testkit.Same(t, fmt.Sprint(want), b.text(t, "#next strong"))
-	onOverview := b.texts(t, "#deletions .item .name")
-	b.open(t, "/cleaners/sweep")
-	onCleanerPage := b.texts(t, "#plan .items .name")
-	b.open(t, "/cleaners/sweep/plan")
-	toConfirm := b.texts(t, "#plan .items .name")
+	b.Open(t, "/")
+	testkit.Same(t, fmt.Sprint(want), b.Text(t, "#next strong"))
+	onOverview := b.Texts(t, "#deletions .item .name")
+	b.Open(t, "/cleaners/sweep")
+	onCleanerPage := b.Texts(t, "#plan .items .name")
+	b.Open(t, "/cleaners/sweep/plan")
+	toConfirm := b.Texts(t, "#plan .items .name")
 
 	before := s.secrets(t)
 	lastRun := func() string {
@@ -87,46 +88,46 @@ func (s *scene) runOverTheLimit(t *testing.T) {
 	testkit.Holds(t, "gleaner run", s.Gleaner("run", "sweep").Stderr, "maxCount")
 }
 
-func planOfNewCleaner(t *testing.T, s *scene, b *browser) {
+func planOfNewCleaner(t *testing.T, s *scene, b *testbrowser.Browser) {
 	s.addNamespace(t, "fresh", 3)
 	s.addSweep(t, "fresh", "")
 	comparePlanWithRun(t, s, b, 3)
 }
 
-func planAfterCapIsRaised(t *testing.T, s *scene, b *browser) {
+func planAfterCapIsRaised(t *testing.T, s *scene, b *testbrowser.Browser) {
 	s.addNamespace(t, "capped", 4)
 	s.addSweep(t, "capped", "blastRadiusLimit: {maxCount: 2}")
 	s.runOverTheLimit(t)
 	comparePlanWithRun(t, s, b, 0)
-	b.expect(t, "#plan", "maxCount is 2")
-	testkit.Same(t, 0, len(b.texts(t, "#run")))
+	b.Expect(t, "#plan", "maxCount is 2")
+	testkit.Same(t, 0, len(b.Texts(t, "#run")))
 	s.applySweep(t, "capped", "blastRadiusLimit: {maxCount: 10}")
 	comparePlanWithRun(t, s, b, 4)
 }
 
-func planWithMinAge(t *testing.T, s *scene, b *browser) {
+func planWithMinAge(t *testing.T, s *scene, b *testbrowser.Browser) {
 	s.addNamespace(t, "young", 3)
 	s.addSweep(t, "young", "minAge: 3h")
 	s.run(t, "sweep")
 	comparePlanWithRun(t, s, b, 0)
-	b.expect(t, "#pending", "3 pending", "young/db-password-2021", "due in 3h", "before the next run")
-	b.open(t, "/cleaners/sweep")
-	b.expect(t, "#next-run", "it will delete 3 objects", "young/db-password-2021")
-	b.checkLayout(t, "cleaner-pending")
+	b.Expect(t, "#pending", "3 pending", "young/db-password-2021", "due in 3h", "before the next run")
+	b.Open(t, "/cleaners/sweep")
+	b.Expect(t, "#next-run", "it will delete 3 objects", "young/db-password-2021")
+	b.CheckLayout(t, "cleaner-pending")
 }
 
-func planAfterSelectorIsEdited(t *testing.T, s *scene, b *browser) {
+func planAfterSelectorIsEdited(t *testing.T, s *scene, b *testbrowser.Browser) {
 	s.addNamespace(t, "first", 3)
 	s.addNamespace(t, "second", 2)
 	s.addSweep(t, "first", "actAfter: 7d")
 	s.run(t, "sweep")
-	b.open(t, "/findings?policy=sweep")
-	b.expect(t, "#findings", "pending due in 7d")
+	b.Open(t, "/findings?policy=sweep")
+	b.Expect(t, "#findings", "pending due in 7d")
 	s.applySweep(t, "second", "")
 	comparePlanWithRun(t, s, b, 2)
 }
 
-func confirmedRunStaysWithinTheList(t *testing.T, s *scene, b *browser) {
+func confirmedRunStaysWithinTheList(t *testing.T, s *scene, b *testbrowser.Browser) {
 	s.addNamespace(t, "reviewed", 3)
 	addDependent := func(name, owner string) {
 		parent := &corev1.Secret{}
@@ -139,55 +140,50 @@ func confirmedRunStaysWithinTheList(t *testing.T, s *scene, b *browser) {
 	addDependent("rotation-log", "db-password-2021")
 	s.addSweep(t, "reviewed", "")
 
-	b.open(t, "/cleaners/sweep/plan")
+	b.Open(t, "/cleaners/sweep/plan")
 	s.applySweep(t, "reviewed", "minAge: 0s")
-	testkit.Same(t, http.StatusConflict, b.follow(t, "#run button"))
-	b.expect(t, "#error", "was edited after its list was shown")
+	testkit.Same(t, http.StatusConflict, b.Follow(t, "#run button"))
+	b.Expect(t, "#error", "was edited after its list was shown")
 
-	b.open(t, "/cleaners/sweep/plan")
-	b.expect(t, "#plan .members", "ConfigMap reviewed/rotation-log")
-	b.expect(t, "#run", "Run, and delete 3 objects")
-	b.checkLayout(t, "plan")
+	b.Open(t, "/cleaners/sweep/plan")
+	b.Expect(t, "#plan .members", "ConfigMap reviewed/rotation-log")
+	b.Expect(t, "#run", "Run, and delete 3 objects")
+	b.CheckLayout(t, "plan")
 	s.create(t, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "reviewed", Name: "latecomer"}})
 	addDependent("late-dependent", "db-password-2023")
-	b.follow(t, "#run button")
-	b.await(t, "#last", "Backup")
+	b.Follow(t, "#run button")
+	b.Await(t, "#last", "Backup")
 	testkit.Same(t, "secret/db-password-2023\nsecret/latecomer\n", s.Kubectl(t, "get", "secrets", "-n", "reviewed", "-o", "name"))
 
-	b.follow(t, `#last a[href^="/backups/"]`)
-	b.expect(t, "#objects .member", "rotation-log went with Secret reviewed/db-password-2021")
-	b.checkLayout(t, "backup-closure")
+	b.Follow(t, `#last a[href^="/backups/"]`)
+	b.Expect(t, "#objects .member", "rotation-log went with Secret reviewed/db-password-2021")
+	b.CheckLayout(t, "backup-closure")
 }
 
-func planWithoutRights(t *testing.T, s *scene, b *browser) {
+func planWithoutRights(t *testing.T, s *scene, b *testbrowser.Browser) {
 	s.Kubectl(t, "create", "clusterrole", "viewer", "--verb=get,list", "--resource=cleaners,reports")
 	s.Kubectl(t, "create", "clusterrolebinding", "viewer", "--clusterrole=viewer", "--serviceaccount=default:guest")
-	signInAs := func(account string) {
-		b.open(t, "/")
-		b.follow(t, ".who button")
-		b.signIn(t, s.token(t, account))
-	}
 	testcluster.Eventually(t, func() error {
 		return s.Exec(testcluster.Command{Tool: "kubectl", Args: []string{"get", "reports", "--as=system:serviceaccount:default:guest"}}).Err
 	})
-	signInAs("guest")
-	b.open(t, "/")
-	testkit.Same(t, "?", b.text(t, "#next strong"))
-	b.expect(t, "#deletions", "cannot know what closed-previews would delete", "forbidden")
-	b.checkLayout(t, "overview-unknown")
-	b.open(t, "/cleaners/closed-previews/plan")
-	b.expect(t, "#plan", "No run is offered")
-	testkit.Same(t, 0, len(b.texts(t, "#run")))
-	signInAs("ops")
+	b.SwitchTo(t, s.token(t, "guest"))
+	b.Open(t, "/")
+	testkit.Same(t, "?", b.Text(t, "#next strong"))
+	b.Expect(t, "#deletions", "cannot know what closed-previews would delete", "forbidden")
+	b.CheckLayout(t, "overview-unknown")
+	b.Open(t, "/cleaners/closed-previews/plan")
+	b.Expect(t, "#plan", "No run is offered")
+	testkit.Same(t, 0, len(b.Texts(t, "#run")))
+	b.SwitchTo(t, s.token(t, "ops"))
 }
 
 // planUnderReadOnlyController replaces the scene's controller, so it must be the last step.
-func planUnderReadOnlyController(t *testing.T, s *scene, b *browser) {
+func planUnderReadOnlyController(t *testing.T, s *scene, b *testbrowser.Browser) {
 	s.controller.Terminate()
 	s.startController(t, "--read-only")
 	s.addNamespace(t, "untouched", 2)
 	s.addSweep(t, "untouched", "")
-	b.base = s.url
+	b.Base = s.url
 	comparePlanWithRun(t, s, b, 0)
-	b.expect(t, "#plan", "would delete nothing", "--read-only")
+	b.Expect(t, "#plan", "would delete nothing", "--read-only")
 }

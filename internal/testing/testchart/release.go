@@ -4,6 +4,7 @@ package testchart
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +28,8 @@ type Release struct {
 type Controller struct {
 	*testcluster.Process
 	Metrics string
+	// Web is the URL of the dashboard, if the release has one and leaves its host open.
+	Web string
 }
 
 // Start launches an empty cluster for a release with the usual names.
@@ -80,6 +83,13 @@ func (r Release) Run(t testing.TB, deployment string) Controller {
 			container.Args[i] = flag + "=" + addresses[flag]
 		}
 	}
+	var web string
+	hostIsChosen := slices.ContainsFunc(container.Args, func(arg string) bool { return strings.HasPrefix(arg, "--web-host=") })
+	if slices.Contains(container.Args, "--enable-web") && !hostIsChosen {
+		address := testcluster.FreeAddress(t)
+		host, port, _ := strings.Cut(address, ":")
+		web, container.Args = "http://"+address, append(container.Args, "--web-host="+host, "--web-port="+port)
+	}
 	env := []string{"KUBECONFIG=" + r.kubeconfig(t, pod.ServiceAccountName)}
 	for _, variable := range container.Env {
 		if source := variable.ValueFrom; source != nil && source.FieldRef != nil && source.FieldRef.FieldPath == "metadata.namespace" {
@@ -100,7 +110,13 @@ func (r Release) Run(t testing.TB, deployment string) Controller {
 	if _, err := Get("http://" + addresses["--health-addr"] + container.LivenessProbe.HTTPGet.Path); err != nil {
 		t.Fatalf("the liveness probe fails: %v", err)
 	}
-	return Controller{Process: process, Metrics: addresses["--diagnostics-address"]}
+	if web != "" {
+		testcluster.Eventually(t, func() error {
+			_, err := Get(web + "/api/v1/health")
+			return err
+		})
+	}
+	return Controller{Process: process, Metrics: addresses["--diagnostics-address"], Web: web}
 }
 
 func (r Release) kubeconfig(t testing.TB, account string) string {

@@ -1,4 +1,4 @@
-package dashboard
+package testbrowser
 
 import (
 	"os"
@@ -9,9 +9,9 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// checkLayout checks the open page in both themes and at a phone's width.
+// CheckLayout checks the open page in both themes and at a phone's width.
 // With DASHBOARD_SCREENSHOTS set to a folder, it also saves a picture of each.
-func (b *browser) checkLayout(t *testing.T, name string) {
+func (b *Browser) CheckLayout(t testing.TB, name string) {
 	t.Helper()
 	backgrounds := map[string]bool{}
 	for _, screen := range []struct {
@@ -22,13 +22,13 @@ func (b *browser) checkLayout(t *testing.T, name string) {
 		if _, err := chromedp.Call(b.tab, emulation.SetEmulatedMedia, media); err != nil {
 			t.Fatal(err)
 		}
-		run(t, b, chromedp.EmulateViewport(screen.width, screen.height))
-		if width := run(t, b, chromedp.Evaluate[int64]("document.documentElement.scrollWidth")); width > screen.width {
+		Run(t, b, chromedp.EmulateViewport(screen.width, screen.height))
+		if width := Run(t, b, chromedp.Evaluate[int64]("document.documentElement.scrollWidth")); width > screen.width {
 			t.Errorf("%s is %d pixels wide on a screen of %d", name, width, screen.width)
 		}
-		backgrounds[run(t, b, chromedp.Evaluate[string]("getComputedStyle(document.body).backgroundColor"))] = true
+		backgrounds[Run(t, b, chromedp.Evaluate[string]("getComputedStyle(document.body).backgroundColor"))] = true
 		if folder := os.Getenv("DASHBOARD_SCREENSHOTS"); folder != "" {
-			if err := os.WriteFile(filepath.Join(folder, name+"-"+screen.name+".png"), run(t, b, chromedp.FullScreenshot(100)), 0o644); err != nil {
+			if err := os.WriteFile(filepath.Join(folder, name+"-"+screen.name+".png"), Run(t, b, chromedp.FullScreenshot(100)), 0o644); err != nil {
 				t.Fatal(err)
 			}
 		}
