@@ -58,7 +58,7 @@ func Build(cleaner *v1alpha1.Cleaner, result *scan.Result, trend Trend) *v1alpha
 	spec.Findings = len(spec.ResourceInfo)
 	history := append(slices.Clone(trend.Earlier), v1alpha1.RunSummary{Time: started, Findings: spec.Findings, Complete: spec.Complete})
 	spec.History = history[max(0, len(history)-historyLength):]
-	return &v1alpha1.Report{ObjectMeta: metadata(cleaner, cleaner.Name), Spec: spec}
+	return &v1alpha1.Report{ObjectMeta: subject{name: cleaner.Name, owner: ownerOf(cleaner)}.metadata(cleaner.Name), Spec: spec}
 }
 
 // AddErrors appends to a Report's errors, within the limits that keep it storable.

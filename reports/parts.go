@@ -29,7 +29,7 @@ const (
 func isPart(report metav1.Object) bool { return report.GetLabels()[PartLabel] != "" }
 
 // split returns the Report that has the Cleaner's name, and the numbered parts that it names.
-func split(cleaner *v1alpha1.Cleaner, whole v1alpha1.ReportSpec, asObject bool) (*v1alpha1.Report, []*v1alpha1.Report, error) {
+func split(of subject, whole v1alpha1.ReportSpec, asObject bool) (*v1alpha1.Report, []*v1alpha1.Report, error) {
 	findings := slices.Clone(whole.ResourceInfo)
 	sizes, sums, total := make([]int, len(findings)), make([][sha256.Size]byte, len(findings)), 0
 	for i := range findings {
@@ -46,7 +46,7 @@ func split(cleaner *v1alpha1.Cleaner, whole v1alpha1.ReportSpec, asObject bool) 
 	if total > partBytes {
 		end = partLength(findings, sizes, firstPartBytes)
 	}
-	first := &v1alpha1.Report{ObjectMeta: metadata(cleaner, cleaner.Name), Spec: whole}
+	first := &v1alpha1.Report{ObjectMeta: of.metadata(of.name), Spec: whole}
 	first.Spec.ResourceInfo, first.Spec.Parts = append([]v1alpha1.ResourceInfo{}, findings[:end]...), nil
 
 	var parts []*v1alpha1.Report
@@ -55,14 +55,14 @@ func split(cleaner *v1alpha1.Cleaner, whole v1alpha1.ReportSpec, asObject bool) 
 		// The name holds a digest of the owner and the content, so an unchanged part need not be written again.
 		// Parts are created and never updated, so a part cannot overwrite another Cleaner's Report.
 		digest := sha256.New()
-		fmt.Fprintln(digest, cleaner.UID, whole.Action, whole.Complete)
+		fmt.Fprintln(digest, of.owner.UID, whole.Action, whole.Complete)
 		for _, sum := range sums[start:end] {
 			digest.Write(sum[:])
 		}
 		number := strconv.Itoa(len(parts) + 2)
-		name := withSuffix(cleaner.Name, fmt.Sprintf(".part-%s-%x", number, digest.Sum(nil)[:6]), validation.DNS1123SubdomainMaxLength)
+		name := withSuffix(of.name, fmt.Sprintf(".part-%s-%x", number, digest.Sum(nil)[:6]), validation.DNS1123SubdomainMaxLength)
 		part := &v1alpha1.Report{
-			ObjectMeta: metadata(cleaner, name),
+			ObjectMeta: of.metadata(name),
 			Spec:       v1alpha1.ReportSpec{Action: whole.Action, Complete: whole.Complete, Findings: end - start, ResourceInfo: findings[start:end]},
 		}
 		part.Labels[PartLabel] = number
@@ -97,13 +97,11 @@ func countThatFits(sizes []int, limit int) int {
 	return len(sizes)
 }
 
-func metadata(cleaner *v1alpha1.Cleaner, name string) metav1.ObjectMeta {
+func (of subject) metadata(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{
-		Name:   name,
-		Labels: map[string]string{v1alpha1.CleanerLabel: labelValue(cleaner.Name)},
-		OwnerReferences: []metav1.OwnerReference{{
-			APIVersion: v1alpha1.GroupVersion().String(), Kind: "Cleaner", Name: cleaner.Name, UID: cleaner.UID, Controller: new(true),
-		}},
+		Name:            name,
+		Labels:          map[string]string{v1alpha1.CleanerLabel: labelValue(of.name)},
+		OwnerReferences: []metav1.OwnerReference{of.owner},
 	}
 }
 

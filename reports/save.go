@@ -23,26 +23,27 @@ const concurrentWrites = 3
 func (s *Store) Save(ctx context.Context, cleaner *v1alpha1.Cleaner, report *v1alpha1.Report) error {
 	s.slots <- struct{}{}
 	defer func() { <-s.slots }()
-	err := s.save(ctx, cleaner, report.Spec, s.options.ResourceAsObject)
-	if apierrors.IsInvalid(err) && !s.options.ResourceAsObject {
+	of := s.subjectOf(cleaner)
+	err := s.save(ctx, of, report.Spec, s.options.ResourceAsObject)
+	if apierrors.IsInvalid(err) && !s.options.ResourceAsObject && !s.namespaced {
 		// k8s-cleaner's CRD rejects a string in the field "resource", so the Report is written again with objects there.
-		err = s.save(ctx, cleaner, report.Spec, true)
+		err = s.save(ctx, of, report.Spec, true)
 	}
 	if err != nil {
-		return fmt.Errorf("write Report %s: %w", cleaner.Name, err)
+		return fmt.Errorf("write %s %s: %w", s.kind(), of.name, err)
 	}
 	return nil
 }
 
-func (s *Store) save(ctx context.Context, cleaner *v1alpha1.Cleaner, whole v1alpha1.ReportSpec, asObject bool) error {
-	first, parts, err := split(cleaner, whole, asObject)
+func (s *Store) save(ctx context.Context, of subject, whole v1alpha1.ReportSpec, asObject bool) error {
+	first, parts, err := split(of, whole, asObject)
 	if err != nil {
 		return err
 	}
 	// The stored parts are listed only when needed, because the API server may decode every Report to answer.
 	var stored []metav1.PartialObjectMetadata
 	if len(parts) > 0 {
-		if stored, err = s.parts(ctx, cleaner.Name); err != nil {
+		if stored, err = s.parts(ctx, of.name); err != nil {
 			return err
 		}
 	}
@@ -55,9 +56,9 @@ func (s *Store) save(ctx context.Context, cleaner *v1alpha1.Cleaner, whole v1alp
 	}
 	switch {
 	case err == nil && len(parts) > 0:
-		return s.removeOwned(ctx, cleaner.Name, except(stored, first.Spec.Parts))
+		return s.removeOwned(ctx, of.name, except(stored, first.Spec.Parts))
 	case hadParts || len(parts) > 0:
-		return errors.Join(err, s.RemoveStaleParts(ctx, cleaner.Name))
+		return errors.Join(err, s.RemoveStaleParts(ctx, of.name))
 	}
 	return err
 }
@@ -89,6 +90,9 @@ func (s *Store) replace(ctx context.Context, first *v1alpha1.Report) (hadParts b
 	case isPart(stored):
 		return false, fmt.Errorf("that name is taken by a part of the Report of %s: rename the Cleaner", stored.Labels[v1alpha1.CleanerLabel])
 	}
+	if owner := metav1.GetControllerOf(stored); s.namespaced && owner != nil && s.nameFor(owner) != stored.Name {
+		return false, fmt.Errorf("that name is taken by an object that belongs to %s %s", owner.Kind, owner.Name)
+	}
 	hadParts = len(stored.Spec.Parts) > 0
 	setOwnership(stored, first.ObjectMeta)
 	stored.Spec = *first.Spec.DeepCopy()
@@ -110,7 +114,7 @@ func (s *Store) Adopt(ctx context.Context, cleaner *v1alpha1.Cleaner) error {
 		return client.IgnoreNotFound(err)
 	}
 	patch := client.MergeFrom(stored.DeepCopy())
-	setOwnership(stored, metadata(cleaner, cleaner.Name))
+	setOwnership(stored, s.subjectOf(cleaner).metadata(cleaner.Name))
 	return client.IgnoreNotFound(s.client.Patch(ctx, stored, patch))
 }
 
@@ -140,12 +144,12 @@ func (s *Store) Remove(ctx context.Context, name string) error {
 
 func (s *Store) removeOwned(ctx context.Context, cleaner string, reports []metav1.PartialObjectMetadata) error {
 	for _, report := range reports {
-		if owner := metav1.GetControllerOf(&report); owner == nil || owner.Kind != "Cleaner" || owner.Name != cleaner {
+		if s.nameFor(metav1.GetControllerOf(&report)) != cleaner {
 			continue
 		}
 		target := &v1alpha1.Report{ObjectMeta: metav1.ObjectMeta{Name: report.Name}}
 		if err := s.client.Delete(ctx, target, client.Preconditions{UID: &report.UID}); client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("delete Report %s: %w", report.Name, err)
+			return fmt.Errorf("delete %s %s: %w", s.kind(), report.Name, err)
 		}
 	}
 	return nil
@@ -159,7 +163,7 @@ func (s *Store) list(ctx context.Context, selector string) ([]metav1.PartialObje
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(v1alpha1.GroupVersion().WithKind("ReportList"))
 	if err := s.client.List(ctx, &list, &client.ListOptions{Raw: &metav1.ListOptions{LabelSelector: selector}}); err != nil {
-		return nil, fmt.Errorf("list Reports: %w", err)
+		return nil, fmt.Errorf("list %ss: %w", s.kind(), err)
 	}
 	return list.Items, nil
 }

@@ -2,6 +2,7 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,9 +31,11 @@ type Options struct {
 
 // Store reads and writes Reports. It is safe for concurrent use, with one writer for each Cleaner.
 type Store struct {
-	client  client.Client
-	options Options
-	slots   chan struct{}
+	client reportClient
+	// namespaced means that the stored objects are NamespacedReports.
+	namespaced bool
+	options    Options
+	slots      chan struct{}
 }
 
 // NewStore returns a Store over a client, which should be uncached: Reports can be large.
@@ -69,11 +72,12 @@ func (s *Store) Latest(ctx context.Context, cleaner *v1alpha1.Cleaner) (*v1alpha
 	// Without a timeout, a read that hangs would hold its slot and block every other Cleaner's Report.
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	report, err := s.Load(ctx, cleaner.Name)
+	report, err := s.Load(ctx, s.subjectOf(cleaner).name)
 	if err != nil && !errors.Is(err, ErrMissingPart) {
 		return nil, client.IgnoreNotFound(err)
 	}
-	if owner := metav1.GetControllerOf(report); owner != nil && owner.UID != cleaner.UID {
+	// Only k8s-cleaner wrote reports without an owner, and it had no NamespacedReports.
+	if owner := metav1.GetControllerOf(report); owner != nil && owner.UID != cleaner.UID || owner == nil && s.namespaced {
 		return nil, nil
 	}
 	return report, nil
@@ -87,14 +91,16 @@ func (s *Store) List(ctx context.Context) ([]v1alpha1.Report, error) {
 		var page v1alpha1.ReportList
 		options := &client.ListOptions{Limit: 50, Continue: next, Raw: &metav1.ListOptions{LabelSelector: "!" + PartLabel}}
 		if err := s.client.List(ctx, &page, options); err != nil {
-			return nil, fmt.Errorf("list Reports: %w", err)
+			return nil, fmt.Errorf("list %ss: %w", s.kind(), err)
 		}
 		for i := range page.Items {
 			normalize(&page.Items[i])
 		}
 		all = append(all, page.Items...)
 		if next = page.Continue; next == "" {
-			slices.SortFunc(all, func(a, b v1alpha1.Report) int { return strings.Compare(a.Name, b.Name) })
+			slices.SortFunc(all, func(a, b v1alpha1.Report) int {
+				return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+			})
 			return all, nil
 		}
 	}
@@ -104,7 +110,7 @@ func (s *Store) List(ctx context.Context) ([]v1alpha1.Report, error) {
 func (s *Store) first(ctx context.Context, name string) (*v1alpha1.Report, error) {
 	report := &v1alpha1.Report{}
 	if err := s.client.Get(ctx, client.ObjectKey{Name: name}, report); err != nil {
-		return nil, fmt.Errorf("read Report %s: %w", name, err)
+		return nil, fmt.Errorf("read %s %s: %w", s.kind(), name, err)
 	}
 	if isPart(report) {
 		missing := apierrors.NewNotFound(schema.GroupResource{Group: v1alpha1.Group, Resource: "reports"}, name)
@@ -123,7 +129,7 @@ func (s *Store) join(ctx context.Context, report *v1alpha1.Report) error {
 		case apierrors.IsNotFound(err):
 			missing = fmt.Errorf("%w: %s", ErrMissingPart, name)
 		case err != nil:
-			return fmt.Errorf("read Report %s: %w", name, err)
+			return fmt.Errorf("read %s %s: %w", s.kind(), name, err)
 		default:
 			normalize(&part)
 			report.Spec.ResourceInfo = append(report.Spec.ResourceInfo, part.Spec.ResourceInfo...)

@@ -1,0 +1,155 @@
+package reports
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"gleaner.dev/gleaner/api/v1alpha1"
+	"gleaner.dev/gleaner/policies"
+)
+
+// Withheld stands in a share's message for the sentences that were left out.
+const Withheld = "Evidence that may concern other namespaces is left out."
+
+// censor decides which of a script's words one namespace may read.
+//
+// Built-in policies name another namespace's object only together with that namespace, which can be recognised. Any
+// other script may print a bare name. If it can see more than the object that it judges, each word must therefore be
+// accounted for: it is in the script's own text, or it names one of the namespace's findings.
+type censor struct {
+	// own holds the names of each namespace and its findings, and taken those of all. Both are nil for a built-in policy.
+	own   map[[2]string]bool
+	taken map[string]bool
+	// authored holds the words of the scripts and params. It is nil if every word is accounted for without it.
+	authored map[string]bool
+}
+
+func newCensor(cleaner *v1alpha1.Cleaner, entries []v1alpha1.ResourceInfo) *censor {
+	set := &cleaner.Spec.ResourcePolicySet
+	var scripts []string
+	seesOthers := set.AggregatedSelection != "" || set.References
+	for _, selector := range set.ResourceSelectors {
+		if selector.Evaluate != "" {
+			scripts = append(scripts, selector.Evaluate)
+		}
+		seesOthers = seesOthers || selector.DesiredSets || len(selector.MetricQueries) > 0
+	}
+	if len(scripts) == 0 && policies.IsBuiltinScript(set.AggregatedSelection) {
+		return &censor{}
+	}
+	c := &censor{own: map[[2]string]bool{}, taken: map[string]bool{}}
+	for i := range entries {
+		entry := &entries[i]
+		for _, name := range slices.Concat([]string{entry.Namespace, entry.Kind}, words(entry.Name)) {
+			c.own[[2]string{entry.Namespace, name}] = true
+		}
+		if entry.Namespace != "" {
+			c.taken[entry.Namespace], c.taken[entry.Name] = true, true
+		}
+	}
+	if seesOthers {
+		c.authored = map[string]bool{}
+		scripts = append(scripts, set.AggregatedSelection)
+		for _, value := range cleaner.Spec.Params {
+			scripts = append(scripts, value)
+		}
+		for _, word := range words(strings.Join(scripts, " ")) {
+			c.authored[word] = true
+		}
+	}
+	return c
+}
+
+func (c *censor) allows(namespace, phrase string) bool {
+	if namesAnotherNamespace(namespace, phrase) {
+		return false
+	}
+	return c.own == nil || !slices.ContainsFunc(words(phrase), func(word string) bool {
+		if c.own[[2]string{namespace, word}] {
+			return false
+		}
+		return c.taken[word] || c.authored != nil && !c.authored[word] && !isQuantity(word)
+	})
+}
+
+// sentences returns a message without the sentences that the namespace may not read.
+func (c *censor) sentences(namespace, message string) string {
+	if c.allows(namespace, message) {
+		return message
+	}
+	kept := slices.DeleteFunc(strings.SplitAfter(message, ". "), func(sentence string) bool { return !c.allows(namespace, sentence) })
+	return strings.TrimSpace(strings.TrimSpace(strings.Join(kept, "")) + " " + Withheld)
+}
+
+// words splits text at every character that the name of an object cannot usually hold.
+func words(text string) []string {
+	all := strings.FieldsFunc(text, func(r rune) bool { return !isNameRune(r) })
+	for i := range all {
+		all[i] = strings.Trim(all[i], ".-")
+	}
+	return slices.DeleteFunc(all, func(word string) bool { return word == "" })
+}
+
+func isNameRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '.'
+}
+
+// isQuantity reports whether a word is a number, a size, a duration or a piece of a date.
+func isQuantity(word string) bool {
+	return unicode.IsDigit(rune(word[0])) && strings.Trim(word, "0123456789.-TZKMGidhms") == ""
+}
+
+// namesAnotherNamespace looks for the ways in which a namespace is written beside a name: NAMESPACE/NAME, "namespace NAME",
+// "-n NAME", system:serviceaccount:NAMESPACE:NAME, NAME.NAMESPACE.svc and NAMESPACE_NAME.
+func namesAnotherNamespace(own, text string) bool {
+	foreign := func(name string) bool {
+		return name != own && len(name) <= validation.DNS1123LabelMaxLength && strings.ContainsFunc(name, unicode.IsLower) &&
+			!strings.ContainsFunc(name, func(r rune) bool { return r == '.' || unicode.IsUpper(r) })
+	}
+	previous := ""
+	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isNameRune(r) && !strings.ContainsRune("/:_,;", r) }) {
+		token := strings.TrimRight(field, ".:,;")
+		if introducesNamespace(previous) && foreign(token) && !isProse(token) || slices.ContainsFunc(qualifiers(token), foreign) {
+			return true
+		}
+		previous = strings.TrimSuffix(field, ":")
+	}
+	return false
+}
+
+func introducesNamespace(word string) bool {
+	return word == "-n" || word == "--namespace" || strings.EqualFold(word, "namespace") || strings.EqualFold(word, "namespaces")
+}
+
+// isProse reports whether a word after "namespace" continues the sentence, rather than naming one.
+func isProse(word string) bool {
+	return slices.Contains([]string{"and", "are", "can", "does", "has", "have", "is", "matches", "may", "of", "or", "that", "was", "which", "with"}, word)
+}
+
+// qualifiers returns the pieces of a token that stand where a namespace would.
+func qualifiers(token string) []string {
+	if !strings.ContainsAny(token, "/:_.") {
+		return nil
+	}
+	var found []string
+	for item := range strings.FieldsFuncSeq(token, func(r rune) bool { return r == ',' || r == ';' }) {
+		if _, account, ok := strings.Cut(item, "system:serviceaccount"); ok {
+			namespace, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(account, "s"), ":"), ":")
+			found = append(found, namespace)
+		}
+		if host, _, ok := strings.Cut(item, ".svc"); ok {
+			found = append(found, host[strings.LastIndexByte(host, '.')+1:])
+		}
+		for piece := range strings.SplitSeq(item, ":") {
+			if steps := strings.Split(piece, "/"); len(steps) > 1 {
+				found = append(found, steps[:len(steps)-1]...)
+			} else if namespace, _, ok := strings.Cut(piece, "_"); ok {
+				found = append(found, namespace)
+			}
+		}
+	}
+	return found
+}
