@@ -78,6 +78,9 @@ type Selection struct {
 type View struct {
 	// Complete is false when something could not be read.
 	Complete bool
+	// Namespace is the only one that was read, or "". CompleteInNamespace is Complete for that namespace alone.
+	Namespace           string
+	CompleteInNamespace bool
 	// Installed is false when the cluster has none of the kinds.
 	Installed bool
 	// ManagedFields is false when the objects come from files that lack them.

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -11,10 +12,11 @@ import (
 	"gleaner.dev/gleaner/internal/object"
 )
 
-// Cluster identifies the cluster that the Runner works on.
+// Cluster identifies the cluster that the Runner works on, by the UID of kube-system or of the one namespace that it reads.
 func (r *Runner) Cluster(ctx context.Context) (ClusterID, error) {
 	id := ClusterID{Server: r.server}
-	system := r.actor.FetchOne(ctx, act.Ref{Head: object.Head{ID: object.ID{Kind: "Namespace", Name: metav1.NamespaceSystem}, Version: "v1"}, Resource: "namespaces"})
+	name := cmp.Or(r.options.Scan.Only(), metav1.NamespaceSystem)
+	system := r.actor.FetchOne(ctx, act.Ref{Head: object.Head{ID: object.ID{Kind: "Namespace", Name: name}, Version: "v1"}, Resource: "namespaces"})
 	if apierrors.IsForbidden(system.Err) {
 		return id, nil
 	} else if system.Err != nil {

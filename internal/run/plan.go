@@ -148,12 +148,12 @@ func (r *Runner) applyGuards(ctx context.Context, plan *Plan) {
 }
 
 func (r *Runner) readClosures(ctx context.Context, engine *scan.Engine, plan *Plan, roots []*scan.Finding) map[string]*closure.Closure {
-	rules := r.closureRules(plan.Cleaner)
+	rules, engine := r.closureRules(plan.Cleaner), r.confine(engine)
 	if !plan.deletes() {
 		return closure.ReadQuarantines(ctx, engine, roots, rules)
 	}
 	rules.Findings = plan.findingsThatMayUseEachOther()
-	return closure.Read(ctx, engine, roots, rules)
+	return r.blockWhatOutsidersMayUse(closure.Read(ctx, engine, roots, rules))
 }
 
 func (r *Runner) closureRules(cleaner *v1alpha1.Cleaner) closure.Rules {

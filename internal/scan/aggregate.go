@@ -111,6 +111,7 @@ func (h host) View(name string) (lua.View, error) {
 			view.Installed = view.Installed || s.installed
 		}
 	}
+	h.limitView(&view, name)
 	return view, h.checkName(name)
 }
 

@@ -53,6 +53,9 @@ func causeOf(err error) Cause {
 }
 
 func (j *job) noteGap(failure gap) {
+	if j.excuses(failure) {
+		return
+	}
 	// A gap in a kind that skipKinds names leaves the scan complete. For Namespaces this holds only if RBAC forbids
 	// reading them, because an outage would otherwise silently disable a namespace's keep mark.
 	if j.skip.has(failure.kind) && (!failure.namespaceMarks || apierrors.IsForbidden(failure.err)) {
@@ -63,6 +66,9 @@ func (j *job) noteGap(failure gap) {
 }
 
 func (j *job) noteIndexGap(failure gap) {
+	if j.excuses(failure) {
+		return
+	}
 	j.noteGap(failure)
 	if j.skip.has(failure.kind) {
 		j.coverage.unindexed = append(j.coverage.unindexed, failure.kind)

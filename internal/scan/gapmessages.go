@@ -14,6 +14,7 @@ const namesShown = 4
 // unifyGapMessages gives all results of one scan the same message for forbidden kinds, and the same for what a dump
 // lacks. Each message is then shown once, however many policies ran.
 func unifyGapMessages(results []*Result) {
+	unifyUnlisted(results)
 	var forbidden, lacking []string
 	for _, result := range results {
 		forbidden, lacking = append(forbidden, result.forbidden...), append(lacking, result.lacking...)

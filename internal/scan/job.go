@@ -44,6 +44,7 @@ type job struct {
 	// These belong to the goroutine of the job.
 	result   *Result
 	coverage coverage
+	unseen   unseen
 	signals  *signals.Reader
 	// activity is what the job is doing, worded to complete "timed out while ...".
 	activity string
@@ -62,13 +63,16 @@ func newJob(p *pass, r *request) *job {
 	timed, release := context.WithTimeout(r.ctx, j.spec.RunTimeout())
 	j.ctx, j.cancel = context.WithCancelCause(timed)
 	context.AfterFunc(j.ctx, release)
-	j.signals = signals.New(p.engine.Source, p.engine.MetricHosts)
+	j.signals = signals.New(p.engine.Source, p.engine.MetricHosts).Within(p.options.Only())
 	return j
 }
 
 func (j *job) aggregated() bool { return j.spec.ResourcePolicySet.AggregatedSelection != "" }
 
 func (j *job) validate() bool {
+	if options := &j.pass.options; options.NamespaceOnly && options.Namespace == "" {
+		j.fail(CauseInvalid, "a scan of one namespace needs its name")
+	}
 	for _, problem := range j.pass.engine.Validate(j.ctx, j.request.cleaner) {
 		if !problem.Warning && j.ctx.Err() == nil {
 			j.fail(CauseInvalid, "%s", problem)
@@ -245,6 +249,7 @@ func (j *job) finish() {
 		j.result.Errors = slices.Insert(j.result.Errors, 0, interrupted(j.ctx, j.request.cleaner, j.activity))
 	}
 	j.applyUse()
+	j.reportNamespaceOnly()
 	j.reportCoverage()
 	j.cancel(nil)
 	j.events.discard()

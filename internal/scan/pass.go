@@ -102,7 +102,9 @@ func (p *pass) plan(jobs []*job) []*job {
 		return nil
 	}
 	p.catalog = catalog
-	p.evidence = p.engine.Evidence(p.ctx)
+	if p.evidence = p.engine.Evidence(p.ctx); p.options.NamespaceOnly {
+		p.evidence.Err = unlessForbidden(p.evidence.Err)
+	}
 	p.namespaces = newNamespaces(p)
 	return slices.DeleteFunc(jobs, func(j *job) bool { return j.finishIfFailed(j.plan) })
 }
@@ -131,7 +133,7 @@ func (p *pass) read(jobs []*job) {
 	for _, index := range p.indexes {
 		listRequests = append(listRequests, index.listRequests...)
 	}
-	stages := planReads(listRequests, p.readFirst != nil)
+	stages := planReads(p.confine(listRequests), p.readFirst != nil)
 	for _, stage := range stages {
 		p.lists.Add(int64(len(stage)))
 	}

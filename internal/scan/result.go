@@ -28,6 +28,8 @@ type Result struct {
 
 	// forbidden has the kinds that RBAC did not allow to be listed, and lacking has what a dump does not hold.
 	forbidden, lacking []string
+	// unlisted has the forbidden kinds that a scan of one namespace accepts.
+	unlisted []string
 }
 
 // Complete reports whether everything was read and evaluated. Nothing may be acted on otherwise.

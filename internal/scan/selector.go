@@ -189,6 +189,9 @@ func (j *job) desired(load func() ([]object.DesiredSet, error)) ([]object.Desire
 }
 
 func (j *job) addFeed(s *selector, kind source.Kind) {
+	if j.leavesOutside(s, kind) {
+		return
+	}
 	namesNamespaces := s.Namespace != "" || s.namespaceLabels != nil
 	if !kind.Namespaced && namesNamespaces && s.Kind != v1alpha1.Wildcard {
 		// The selector can match nothing, so mark it as incomplete. Otherwise an aggregated script would conclude

@@ -86,6 +86,9 @@ func (j *job) selectedUse(id object.ID) (object.Use, bool) {
 // lastUse answers gleaner.last_used. An object that the Cleaner has not selected is looked up by its name alone.
 func (j *job) lastUse(id object.ID) (object.Use, bool) {
 	j.use.asked.Store(true)
+	if only := j.pass.options.Only(); only != "" && id.Namespace != only {
+		return object.Use{}, false
+	}
 	if use, found := j.selectedUse(id); found || j.pass.evidence.Summary == nil {
 		return use, !use.Time.IsZero()
 	}

@@ -103,6 +103,8 @@ end
 ---@return fun(namespace: string, name: string): boolean
 function broken.missing(kind)
   local namespaces, complete = {}, gleaner.complete(kind)
+  local only, complete_here = gleaner.only_namespace(kind)
+  if complete_here then namespaces[only] = {} end
   for obj in gleaner.objects(kind) do
     local namespace = obj.metadata.namespace or ""
     namespaces[namespace] = namespaces[namespace] or {}

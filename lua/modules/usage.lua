@@ -121,14 +121,16 @@ function usage.flag(obj, reason, evidence, advice, doubt)
   return gleaner.flag(reason, evidence .. " " .. advice)
 end
 
----Reads a selector's objects, and returns a function that tells whether one is among them.
+---Reads a selector's objects, and returns a function that tells whether one is among them. When only one namespace is
+---read, any object outside it counts as present.
 ---@param selector string
 ---@return fun(kind: string, namespace: string?, name: string): boolean
 function usage.finder(selector)
   local function key(kind, namespace, name) return (kind or "") .. "/" .. (namespace or "") .. "/" .. (name or "") end
   local keys = {}
   for obj in gleaner.objects(selector) do keys[key(obj.kind, obj.metadata.namespace, obj.metadata.name)] = true end
-  return function(kind, namespace, name) return keys[key(kind, namespace, name)] == true end
+  local only = gleaner.only_namespace()
+  return function(kind, namespace, name) return keys[key(kind, namespace, name)] == true or only ~= nil and namespace ~= only end
 end
 
 ---Returns a clause for after "But" if an operator may yet make a Service that does not exist; else nil.

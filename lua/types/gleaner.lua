@@ -138,6 +138,11 @@ function gleaner.candidates(selector) end
 ---@return boolean
 function gleaner.complete(selector) end
 
+---The namespace outside which nothing was read, or nil; and whether the selector's objects in it were all read.
+---@param selector? string
+---@return string?, boolean
+function gleaner.only_namespace(selector) end
+
 ---False if the cluster has none of the selector's kinds.
 ---@param selector string
 ---@return boolean

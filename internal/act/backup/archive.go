@@ -22,12 +22,20 @@ type opener func(context.Context) (io.ReadCloser, error)
 // Archive is a backup that was found whole and readable. It holds none of the objects in memory.
 type Archive struct {
 	Info
-	open opener
+	// Refused describes the entries of a team's backup that are left out, because they reach beyond its namespace.
+	Refused []string
+	// resources are those of a team's backup's entries.
+	resources []string
+	open      opener
 }
 
 // Open checks a backup of the store from end to end.
-func Open(ctx context.Context, store Store, id string) (*Archive, error) {
-	archive, err := check(ctx, func(ctx context.Context) (io.ReadCloser, error) { return store.Get(ctx, id) })
+func Open(ctx context.Context, store Store, id string) (archive *Archive, err error) {
+	if secrets, inCluster := store.(*SecretStore); inCluster && secrets.isTeams() {
+		archive, err = secrets.openConfined(ctx, id)
+	} else {
+		archive, err = check(ctx, func(ctx context.Context) (io.ReadCloser, error) { return store.Get(ctx, id) })
+	}
 	if err != nil && !errors.Is(err, ErrNotFound) {
 		return nil, fmt.Errorf("read backup %s: %w", id, err)
 	}

@@ -43,6 +43,8 @@ type Info struct {
 	Expires time.Time `json:"expires,omitzero"`
 	// File is the path of a local backup.
 	File string `json:"file,omitempty"`
+	// Namespace is set for a backup in a team's own namespace. It restores only namespaced objects of that namespace.
+	Namespace string `json:"namespace,omitempty"`
 }
 
 // Entry is one object as it was before the action.

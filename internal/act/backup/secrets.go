@@ -42,6 +42,8 @@ type StoreOptions struct {
 	Retention time.Duration
 	// MaxBytes caps the compressed size of all backups together.
 	MaxBytes int64
+	// MaxBackups caps their number. The controller's own store has no default for it.
+	MaxBackups int
 	// Now is time.Now unless set.
 	Now func() time.Time
 }
@@ -51,7 +53,9 @@ type StoreOptions struct {
 type SecretStore struct {
 	client    client.Client
 	namespace string
-	options   StoreOptions
+	// name is the value of its Secrets' StoreLabel.
+	name    string
+	options StoreOptions
 	// written counts all bytes ever written. Concurrent runs compare it with their limit, so together they cannot exceed
 	// MaxBytes.
 	written atomic.Int64
@@ -83,7 +87,7 @@ func NewSecretStore(uncached client.Client, namespace string, options StoreOptio
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &SecretStore{client: uncached, namespace: namespace, options: options}
+	return &SecretStore{client: uncached, namespace: namespace, name: storeName, options: options}
 }
 
 func headName(id string) string { return "gleaner-backup-" + id }
@@ -101,7 +105,7 @@ func (s *SecretStore) List(ctx context.Context) ([]Info, error) {
 	var backups []Info
 	for _, chunk := range chunks {
 		if chunk.Info != nil {
-			backups = append(backups, *chunk.Info)
+			backups = append(backups, s.describe(&chunk))
 		}
 	}
 	SortNewestFirst(backups)
@@ -149,7 +153,7 @@ func (s *SecretStore) prune(ctx context.Context) (used int64, err error) {
 
 // chunks lists the Secrets of one backup, or of all. It leaves out any that this version did not write.
 func (s *SecretStore) chunks(ctx context.Context, id string) ([]chunk, error) {
-	labels := client.MatchingLabels{v1alpha1.StoreLabel: storeName}
+	labels := client.MatchingLabels{v1alpha1.StoreLabel: s.name}
 	if id != "" {
 		labels[idLabel] = id
 	}
@@ -159,7 +163,7 @@ func (s *SecretStore) chunks(ctx context.Context, id string) ([]chunk, error) {
 		return s.client.List(ctx, list, client.InNamespace(s.namespace), labels, client.MatchingFields{"type": string(secretType)})
 	})
 	if err != nil {
-		return nil, fmt.Errorf("list the backups in namespace %s: %w", s.namespace, err)
+		return nil, s.explainRefusal(fmt.Errorf("list the backups in namespace %s: %w", s.namespace, err))
 	}
 	var chunks []chunk
 	for _, item := range list.Items {
@@ -200,7 +204,7 @@ func (s *SecretStore) removeChunk(ctx context.Context, chunk *chunk) error {
 		return s.client.Delete(ctx, &corev1.Secret{ObjectMeta: chunk.ObjectMeta}, client.Preconditions{UID: &chunk.UID})
 	})
 	if client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("remove Secret %s/%s: %w", s.namespace, chunk.Name, err)
+		return s.explainRefusal(fmt.Errorf("remove Secret %s/%s: %w", s.namespace, chunk.Name, err))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/retry"
 )
 
@@ -23,7 +24,9 @@ func (s *SecretStore) Get(ctx context.Context, id string) (io.ReadCloser, error)
 	case apierrors.IsNotFound(err) || err == nil && head.Type != secretType:
 		return nil, missing
 	case err != nil:
-		return nil, err
+		return nil, s.explainRefusal(err)
+	case !s.isTeams() && head.Labels[v1alpha1.StoreLabel] == teamStoreName:
+		return nil, missing
 	}
 	record, err := recordOf(&head.ObjectMeta)
 	if err != nil {

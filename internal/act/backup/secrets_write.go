@@ -23,6 +23,9 @@ const tidyTimeout = 10 * time.Second
 func (s *SecretStore) Put(ctx context.Context, id string, write func(io.Writer) (Info, error)) error {
 	writtenBefore := s.written.Load()
 	used, err := s.prune(ctx)
+	if err == nil {
+		err = s.checkCount(ctx, id)
+	}
 	if err != nil {
 		return err
 	}
@@ -51,8 +54,7 @@ type chunkWriter struct {
 
 func (w *chunkWriter) Write(data []byte) (int, error) {
 	if w.store.written.Add(int64(len(data))) > w.limit {
-		return 0, fmt.Errorf("%w: its cap is %s; raise --backup-max-size, lower --backup-retention, or delete backups that you no longer need",
-			ErrFull, resource.NewQuantity(w.store.options.MaxBytes, resource.BinarySI))
+		return 0, fmt.Errorf("%w: its cap is %s; %s", ErrFull, resource.NewQuantity(w.store.options.MaxBytes, resource.BinarySI), w.store.fullAdvice())
 	}
 	w.pending = append(w.pending, data...)
 	for len(w.pending) > chunkBytes {
@@ -92,7 +94,7 @@ func (w *chunkWriter) secret(name string, data []byte, record record) (*corev1.S
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace:   w.store.namespace,
 			Name:        name,
-			Labels:      map[string]string{v1alpha1.StoreLabel: storeName, idLabel: w.id, v1alpha1.IgnoreKey: "true"},
+			Labels:      w.store.labels(w.id),
 			Annotations: map[string]string{recordAnnotation: string(annotation)},
 		},
 		Type: secretType,
@@ -112,10 +114,10 @@ func (w *chunkWriter) save(secret *corev1.Secret) (replaced bool, err error) {
 		return err
 	})
 	switch {
-	case apierrors.IsNotFound(err) && !replaced:
+	case apierrors.IsNotFound(err) && !replaced && !w.store.isTeams():
 		return false, fmt.Errorf("the controller's namespace %s does not exist: create it, or set NAMESPACE to one that does", secret.Namespace)
 	case err != nil:
-		return false, fmt.Errorf("write Secret %s/%s: %w", secret.Namespace, secret.Name, err)
+		return false, w.store.explainRefusal(fmt.Errorf("write Secret %s/%s: %w", secret.Namespace, secret.Name, err))
 	}
 	return replaced, nil
 }

@@ -33,7 +33,7 @@ func (r *Reader) eventsOf(ctx context.Context, selector *v1alpha1.ResourceSelect
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	list, listed := r.events[""]
-	oneNamespace := !listed && selector.Namespace != "" && selector.NamespaceSelector == ""
+	oneNamespace := r.only != "" || !listed && selector.Namespace != "" && selector.NamespaceSelector == ""
 	if !oneNamespace {
 		list = r.eventsIn(ctx, "")
 	}

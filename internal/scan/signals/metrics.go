@@ -79,6 +79,9 @@ func (r *Reader) prometheus(ctx context.Context, config *v1alpha1.MetricSource) 
 	if ref.Namespace == "" || ref.Name == "" {
 		return nil, errors.New("metricSource.secretRef needs a name and a namespace")
 	}
+	if r.only != "" && ref.Namespace != r.only {
+		return nil, fmt.Errorf("the Secret %s/%s is outside %s, the only namespace that is read", ref.Namespace, ref.Name, r.only)
+	}
 	secret, err := r.source.Get(ctx, coreKind("Secret", "secrets"), ref.Namespace, ref.Name)
 	if err != nil {
 		return nil, fmt.Errorf("read the Secret %s/%s: %w", ref.Namespace, ref.Name, err)

@@ -16,6 +16,8 @@ import (
 type Reader struct {
 	source      source.Source
 	metricHosts AllowedHosts
+	// only is the namespace outside which nothing is read, or "".
+	only string
 
 	mu sync.Mutex
 	// events caches the Events of each namespace. The key "" holds the cluster-wide list.
@@ -25,6 +27,12 @@ type Reader struct {
 // New returns a Reader that has fetched nothing yet.
 func New(from source.Source, metricHosts AllowedHosts) *Reader {
 	return &Reader{source: from, metricHosts: metricHosts, events: map[string]eventList{}}
+}
+
+// Within limits a new Reader to one namespace, unless that is "".
+func (r *Reader) Within(namespace string) *Reader {
+	r.only = namespace
+	return r
 }
 
 // For returns the events and logs that the selector asks for.

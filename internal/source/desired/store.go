@@ -31,11 +31,13 @@ const (
 type Store struct {
 	client    client.Client
 	namespace string
+	// label is the value of its ConfigMaps' StoreLabel.
+	label string
 }
 
 // NewStore returns the store in a namespace. The client must not be cached.
 func NewStore(kube client.Client, namespace string) *Store {
-	return &Store{client: kube, namespace: namespace}
+	return &Store{client: kube, namespace: namespace, label: storeValue}
 }
 
 // CheckName returns an error if the name cannot be part of a ConfigMap's name.
@@ -56,6 +58,9 @@ func (s *Store) Save(ctx context.Context, set object.DesiredSet, contextNamespac
 	if err := CheckName(set.Name); err != nil {
 		return err
 	}
+	if s.isTeams() {
+		set = Confine(set, s.namespace)
+	}
 	if len(set.Members) == 0 {
 		return errors.New("the set is empty, which would make every object a leftover")
 	}
@@ -68,7 +73,7 @@ func (s *Store) Save(ctx context.Context, set object.DesiredSet, contextNamespac
 }
 
 func (s *Store) metadata(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: s.namespace, Name: namePrefix + name, Labels: map[string]string{v1alpha1.StoreLabel: storeValue}}
+	return metav1.ObjectMeta{Namespace: s.namespace, Name: namePrefix + name, Labels: map[string]string{v1alpha1.StoreLabel: s.label}}
 }
 
 // nextServerSecond waits for the API server's clock to reach its next second, and returns that time.
@@ -110,7 +115,7 @@ func (s *Store) write(ctx context.Context, set object.DesiredSet, contextNamespa
 		return s.client.Create(ctx, created)
 	case err != nil:
 		return err
-	case current.Labels[v1alpha1.StoreLabel] != storeValue:
+	case current.Labels[v1alpha1.StoreLabel] != s.label:
 		return fmt.Errorf("the ConfigMap %s/%s exists and is not a recorded set: choose another name", s.namespace, metadata.Name)
 	}
 	previous, err := decode(&current)
@@ -138,7 +143,7 @@ func (s *Store) write(ctx context.Context, set object.DesiredSet, contextNamespa
 // withAdvice adds the remedy to the errors that a new pipeline usually meets.
 func (s *Store) withAdvice(err error) error {
 	switch {
-	case apierrors.IsNotFound(err):
+	case apierrors.IsNotFound(err) && !s.isTeams():
 		return fmt.Errorf("the namespace %s does not exist: install the controller, create the namespace, or name the controller's with --gleaner-namespace", s.namespace)
 	case apierrors.IsForbidden(err):
 		return fmt.Errorf("recording needs get, create and update on ConfigMaps in %s: %w", s.namespace, err)
@@ -152,7 +157,11 @@ func (s *Store) List(ctx context.Context) ([]object.DesiredSet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decodeAll(records)
+	sets, err := decodeAll(records)
+	if s.isTeams() {
+		sets = confineAll(sets, s.namespace)
+	}
+	return sets, err
 }
 
 func (s *Store) records(ctx context.Context) ([]corev1.ConfigMap, error) {
@@ -160,7 +169,7 @@ func (s *Store) records(ctx context.Context) ([]corev1.ConfigMap, error) {
 		return nil, errors.New("the controller's namespace is not known")
 	}
 	var list corev1.ConfigMapList
-	if err := s.client.List(ctx, &list, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.StoreLabel: storeValue}); err != nil {
+	if err := s.client.List(ctx, &list, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.StoreLabel: s.label}); err != nil {
 		return nil, fmt.Errorf("list the recorded sets in %s: %w", s.namespace, err)
 	}
 	slices.SortFunc(list.Items, func(a, b corev1.ConfigMap) int { return strings.Compare(a.Name, b.Name) })

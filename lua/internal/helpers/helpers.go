@@ -22,6 +22,7 @@ func Library(run Run) sandbox.Library {
 		"judge":              s.judge,
 		"note":               s.note,
 		"objects":            s.objects,
+		"only_namespace":     s.onlyNamespace,
 		"pod_sources":        s.podSources,
 		"relations":          s.relations,
 		"references":         s.references,

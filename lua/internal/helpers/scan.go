@@ -110,6 +110,14 @@ func (s scan) complete(c sandbox.Call) int {
 	return c.Return(lua.LBool(view.Get("Complete").Bool()))
 }
 
+func (s scan) onlyNamespace(c sandbox.Call) int {
+	view := s.view(c, "only_namespace", c.StringOr(1, ""))
+	if view.Get("Namespace").Str == "" {
+		return c.Return(lua.LNil, lua.LFalse)
+	}
+	return c.Return(c.Heap.Decode(view.Get("Namespace").Raw), lua.LBool(view.Get("CompleteInNamespace").Bool()))
+}
+
 func (s scan) installed(c sandbox.Call) int {
 	return c.Return(lua.LBool(s.view(c, "installed", c.String(1)).Get("Installed").Bool()))
 }
