@@ -30,6 +30,11 @@ func (a *app) openAudit(ctx context.Context, s *scanner, flags *scanFlags) error
 	if err != nil {
 		return err
 	}
+	if flags.namespaceOnly {
+		// The recorded summary is in the controller's namespace.
+		s.engine.Audit = func(context.Context) (*audit.Summary, error) { return logs, nil }
+		return nil
+	}
 	recorded := sync.OnceValues(func() (audit.Loader, error) {
 		if s.config == nil {
 			return audit.Stored(s.engine.Source, flags.store.namespace), nil

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -58,15 +59,6 @@ func (p *backupPlaces) add(flags *pflag.FlagSet) {
 	p.folder.add(flags)
 }
 
-func (p *backupPlaces) inCluster(ctx context.Context, config *rest.Config) (store *backup.SecretStore, namespace string, err error) {
-	kube, err := newClient(config)
-	if err != nil {
-		return nil, "", err
-	}
-	namespace = p.store.resolve(ctx, kube)
-	return backup.NewSecretStore(kube, namespace, backup.StoreOptions{}), namespace, nil
-}
-
 func backupFormats() []string { return []string{"table", "wide", "json"} }
 
 func (a *app) backupsCommand() *cobra.Command {
@@ -76,6 +68,7 @@ func (a *app) backupsCommand() *cobra.Command {
 		Use:   "backups",
 		Short: "List the backups that restore takes, newest first",
 		Long: `List the backups that the controller stored in the cluster, and those that "gleaner clean" wrote on this machine for this cluster.
+Those of a team, from its NamespacedCleaners or --namespace-only, are listed for the namespace of -n or of the context.
 Volumes that are held so that their claims can be restored follow in a second table.`,
 		Example: `  gleaner backups
   gleaner restore "$(gleaner backups -o json | jq -r '.[0].id')"`,
@@ -97,11 +90,11 @@ func (a *app) backups(ctx context.Context, places *backupPlaces, output string) 
 	if err != nil {
 		return err
 	}
-	store, namespace, err := places.inCluster(ctx, config)
+	stores, err := a.clusterBackups(ctx, places, config)
 	if err != nil {
 		return err
 	}
-	stored, unlisted := store.List(ctx)
+	stored, unlisted := stores.list(ctx)
 	all := slices.Concat(stored, a.backupsOnDisk(ctx, places, config.Host))
 	backup.SortNewestFirst(all)
 	if len(all) == 0 && unlisted != nil {
@@ -114,9 +107,9 @@ func (a *app) backups(ctx context.Context, places *backupPlaces, output string) 
 		encoder.SetIndent("", "  ")
 		return errors.Join(encoder.Encode(withHeldVolumes(all, holds)), unlisted)
 	case len(all) == 0:
-		fmt.Fprintf(a.stderr, "No backups in namespace %s or on this machine.\n", text.Line(namespace))
+		fmt.Fprintf(a.stderr, "No backups in namespace %s or on this machine.\n", text.Line(stores.where()))
 	default:
-		err = a.backupsTable(all, namespace, output == "wide")
+		err = a.backupsTable(all, stores.controllerNamespace, output == "wide")
 	}
 	return errors.Join(err, a.heldVolumesTable(holds), unlisted)
 }
@@ -209,7 +202,7 @@ func (a *app) backupsTable(backups []backup.Info, namespace string, wide bool) e
 	for _, info := range backups {
 		expires, place := "never", info.File
 		if info.File == "" {
-			expires, place = "in "+duration.ShortHumanDuration(max(0, time.Until(info.Expires))), "namespace/"+namespace
+			expires, place = "in "+duration.ShortHumanDuration(max(0, time.Until(info.Expires))), "namespace/"+cmp.Or(info.Namespace, namespace)
 		}
 		row(info.ID, info.Cleaner, string(info.Action), strconv.Itoa(info.Objects), duration.ShortHumanDuration(max(0, time.Since(info.Created))),
 			expires, fmt.Sprintf("%dKi", (info.Bytes+1023)/1024), place)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ func (a *app) cleanCommand() *cobra.Command {
 		Short: "Show what a policy finds, ask, back it up and delete it",
 		Long: `Scan with a built-in policy or a Cleaner file, list what would be deleted and all that would go with it, and ask.
 Then write a backup file that only you can read, scan again, and delete what both scans found.
+With --namespace-only, the backup is stored in Secrets in that namespace, unless you pass --backup-dir.
 
 To have the list reviewed first, write it with --plan, remove the items that should stay, and pass it to --apply.
 
@@ -95,7 +97,7 @@ func (c *cleaning) clean(ctx context.Context, args []string) error {
 }
 
 func (c *cleaning) connect(ctx context.Context) (err error) {
-	if c.folder, err = c.flags.folder.resolve(); err != nil && c.flags.changesCluster() {
+	if c.folder, err = c.flags.folder.resolve(); err != nil && c.flags.changesCluster() && !c.backsUpInNamespace() {
 		return err
 	}
 	kube, err := newClient(c.scanner.config)
@@ -104,7 +106,13 @@ func (c *cleaning) connect(ctx context.Context) (err error) {
 	}
 	config := rest.CopyConfig(c.scanner.config)
 	config.QPS, config.Burst = c.flags.qps, max(1, int(c.flags.qps))
-	options := run.Options{Engine: c.scanner.engine, Scan: c.scanner.options, Namespace: c.flags.scan.store.resolve(ctx, kube), Backups: c.folder}
+	options := run.Options{Engine: c.scanner.engine, Scan: c.scanner.options, Backups: c.folder}
+	if options.Namespace = cmp.Or(c.flags.scan.store.namespace, defaultGleanerNamespace); !options.Scan.NamespaceOnly {
+		options.Namespace = c.flags.scan.store.resolve(ctx, kube)
+	}
+	if c.backsUpInNamespace() {
+		options.Backups = backup.NewTeamStore(kube, c.namespace(), backup.StoreOptions{})
+	}
 	if err := c.addControllerPacks(ctx, kube, options.Namespace); err != nil {
 		return err
 	}
@@ -112,6 +120,11 @@ func (c *cleaning) connect(ctx context.Context) (err error) {
 		return err
 	}
 	return c.matchCluster(ctx)
+}
+
+// backsUpInNamespace reports whether the backup is a Secret in the team's namespace, where the whole team can restore it.
+func (c *cleaning) backsUpInNamespace() bool {
+	return c.flags.scan.namespaceOnly && c.flags.folder.path == ""
 }
 
 // plan shows what would be changed, and what is held back.

@@ -25,7 +25,7 @@ func (c *cleaning) showRemarks(plans []*run.Plan) bool {
 	for i, plan := range plans {
 		results[i] = plan.Scan
 	}
-	joined := render.FromScan(results...)
+	joined := render.FromScan(c.scanner.adviseNamespaceOnly(results...)...)
 	for _, note := range joined.Notes {
 		fmt.Fprintln(c.stderr, "note:", text.Line(note))
 	}
@@ -221,12 +221,15 @@ func (c *cleaning) showResult(result *run.Result, targets []*scan.Finding) {
 	if id == "" {
 		return
 	}
-	handle := id
-	if c.flags.folder.path != "" {
-		handle = c.folder.Path(id)
+	place, handle := c.folder.Path(id), text.ShellWord(id)
+	switch {
+	case c.backsUpInNamespace():
+		place, handle = id+" in namespace "+c.namespace(), handle+" -n "+text.ShellWord(c.namespace())
+	case c.flags.folder.path != "":
+		handle = text.ShellWord(place)
 	}
-	fmt.Fprintln(c.stdout, "Backup:", text.Line(c.folder.Path(id)))
-	fmt.Fprintln(c.stdout, "To undo: gleaner restore", text.Line(text.ShellWord(handle)+c.clusterFlags()))
+	fmt.Fprintln(c.stdout, "Backup:", text.Line(place))
+	fmt.Fprintln(c.stdout, "To undo: gleaner restore", text.Line(handle+c.clusterFlags()))
 }
 
 // clusterFlags repeats the flags that chose the cluster, for a command that the user will paste.

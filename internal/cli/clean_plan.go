@@ -22,7 +22,7 @@ import (
 // a file must not choose the cluster, the place of the backup, or a host that gets a Secret.
 func plannedFlags() []string {
 	return []string{
-		"namespace", "selector", "desired", "param", "skip-kinds", "knowledge", "audit-log", "gleaner-namespace", "lua-memory",
+		"namespace", "namespace-only", "selector", "desired", "param", "skip-kinds", "knowledge", "audit-log", "gleaner-namespace", "lua-memory",
 		"min-age", "act-on", "max-count", "max-percentage", "timeout", "quarantine",
 	}
 }

@@ -99,8 +99,8 @@ func (a *app) completeBackups(places *backupPlaces) cobra.CompletionFunc {
 		}
 		config.Timeout = completionTimeout
 		all := a.backupsOnDisk(ctx, places, config.Host)
-		if store, _, err := places.inCluster(ctx, config); err == nil {
-			stored, _ := store.List(ctx) // If the cluster's backups cannot be listed, the local ones are still offered.
+		if stores, err := a.clusterBackups(ctx, places, config); err == nil {
+			stored, _ := stores.list(ctx) // If the cluster's backups cannot be listed, the local ones are still offered.
 			all = append(all, stored...)
 		}
 		backup.SortNewestFirst(all)

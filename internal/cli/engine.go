@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,7 @@ type scanFlags struct {
 	metricHosts, knowledge           []string
 	auditLogs                        []string
 	selector                         string
+	namespaceOnly                    bool
 	luaMemory                        byteSize
 	store                            storeFlags
 	impact                           impactFlags
@@ -43,6 +45,7 @@ func (f *scanFlags) add(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.params, "param", nil, "Set a script parameter, as `NAME=VALUE`; may repeat")
 	flags.StringSliceVar(&f.skipKinds, "skip-kinds", nil, "`KINDS` or API groups to leave unread, like spec.skipKinds")
 	flags.StringSliceVar(&f.metricHosts, "allow-metric-source", nil, "Let a Cleaner's metricSource call this `HOST` or HOST:PORT, with the Secret that it names; may repeat")
+	addNamespaceOnlyFlag(flags, &f.namespaceOnly, "read that namespace alone, and count that as complete; what something outside could name is low")
 	addKnowledgeFlag(flags, &f.knowledge)
 	flags.StringArrayVar(&f.auditLogs, "audit-log", nil, auditLogUsage)
 	flags.Var(&f.luaMemory, "lua-memory", "Memory budget of one script, such as 1Gi (default 256Mi)")
@@ -122,7 +125,7 @@ func (a *app) openScanner(ctx context.Context, flags *scanFlags) (*scanner, erro
 }
 
 func (a *app) openScannerOn(ctx context.Context, flags *scanFlags, kube *genericclioptions.ConfigFlags) (*scanner, error) {
-	if err := flags.check(); err != nil {
+	if err := cmp.Or(flags.check(), a.checkNamespaceOnly(flags.namespaceOnly)); err != nil {
 		return nil, err
 	}
 	metricHosts, err := signals.AllowHosts(flags.metricHosts...)
@@ -137,7 +140,7 @@ func (a *app) openScannerOn(ctx context.Context, flags *scanFlags, kube *generic
 	engine := &scan.Engine{Lua: pool, MaxHeld: int64(flags.luaMemory), MetricHosts: metricHosts, TeamLabel: flags.impact.teamLabel, Prices: prices}
 	engine.Knowledge = knowledge.Load(flags.knowledge...)
 	s := &scanner{engine: engine, progress: a.newProgress(), closers: []func(){pool.Close}}
-	s.options = scan.Options{Namespace: a.namespace(), Progress: func(p scan.Progress) {
+	s.options = scan.Options{Namespace: a.namespace(), NamespaceOnly: flags.namespaceOnly, Progress: func(p scan.Progress) {
 		s.progress.show("Scanning: %d of %s read, %s", p.ListsDone, text.Count(p.Lists, "list"), text.Count(p.Objects, "object"))
 	}}
 	if a.verbosity > 0 {
@@ -205,6 +208,9 @@ func (s *scanner) recordedSets(ctx context.Context, flags *scanFlags) ([]object.
 }
 
 func (s *scanner) allRecordedSets(ctx context.Context, store *storeFlags) ([]object.DesiredSet, error) {
+	if s.options.NamespaceOnly {
+		return s.teamRecords(ctx)
+	}
 	if s.config == nil {
 		return desired.InDump(ctx, s.engine.Source, store.namespace, defaultGleanerNamespace)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/authoring/explain"
+	"gleaner.dev/gleaner/internal/source"
 )
 
 type explainOptions struct {
@@ -84,10 +85,17 @@ func (a *app) explain(ctx context.Context, options *explainOptions, args []strin
 		return err
 	}
 	defer scanner.close()
-	obj, err := explain.Find(ctx, scanner.engine.Source, kind, a.namespace(), name)
+	objects := scanner.engine.Source
+	if options.namespaceOnly {
+		objects = source.Within(objects, a.namespace())
+	}
+	obj, err := explain.Find(ctx, objects, kind, a.namespace(), name)
 	if err != nil {
 		if missing := scanner.missingNamespace(ctx); len(missing) > 0 {
 			return errors.New(missing[0])
+		}
+		if options.namespaceOnly && errors.Is(err, source.ErrUnknownKind) {
+			return fmt.Errorf("%w (--namespace-only knows no cluster-scoped kind)", err)
 		}
 		return err
 	}
@@ -102,6 +110,9 @@ func (a *app) explain(ctx context.Context, options *explainOptions, args []strin
 	}
 	explanation := explain.Object(ctx, scanner.engine, scanner.options, obj, cleaners)
 	scanner.progress.clear()
+	for i, failure := range explanation.Errors {
+		explanation.Errors[i] = scanner.withAdvice(failure)
+	}
 	return a.explainPrint(explanation, options.output)
 }
 

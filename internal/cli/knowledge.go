@@ -28,6 +28,10 @@ func (c *cleaning) addControllerPacks(ctx context.Context, kube client.Reader, n
 	if !slices.ContainsFunc(catalog.Kinds, func(kind source.Kind) bool { return kind.Group == v1alpha1.Group && kind.Kind == "Cleaner" }) {
 		return nil
 	}
+	if c.flags.scan.namespaceOnly {
+		c.warn("--namespace-only does not read the installed controller's knowledge packs. If it has any, pass them with --knowledge")
+		return nil
+	}
 	packs, err := run.ControllerPacks(ctx, kube, namespace)
 	switch {
 	case err == nil:

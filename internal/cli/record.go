@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 
 	"gleaner.dev/gleaner/internal/source"
@@ -23,6 +24,7 @@ type recordFlags struct {
 	auditLogs             []string
 	selector              string
 	list, remove          bool
+	namespaceOnly         bool
 	store                 storeFlags
 }
 
@@ -39,6 +41,9 @@ the objects that match the selector, were applied before the record, and are not
 With -n, the record covers that namespace and those that its manifests name or have named, and a match elsewhere
 is at most a low finding. Without -n it covers the whole cluster. Each installation of an application needs a name of its own.
 
+With --namespace-only, the record is stored in the namespace of -n and names nothing outside it. It counts only for
+--namespace-only and for that namespace's NamespacedCleaners.
+
 With --audit-log, merge the uses that API server audit events show into a summary in the controller's namespace.
 Every scan then keeps what was used in the last 30 days. Run it regularly; logs may overlap.`,
 		Example: `  kubectl apply --prune -n shop -l app=shop -f deploy/
@@ -48,7 +53,13 @@ Every scan then keeps what was used in the last 30 days. Run it regularly; logs 
   gleaner record --audit-log /var/log/kubernetes/audit/
   gleaner record --remove shop`,
 		Args: func(_ *cobra.Command, args []string) error { return flags.check(args) },
-		RunE: func(command *cobra.Command, args []string) error { return a.runRecord(command.Context(), &flags, args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			err := a.runRecord(command.Context(), &flags, args)
+			if apierrors.IsForbidden(err) && !flags.namespaceOnly && len(flags.auditLogs) == 0 {
+				return fmt.Errorf("%w; %s", err, namespaceOnlyAdvice)
+			}
+			return err
+		},
 	}
 	command.Flags().StringArrayVarP(&flags.files, "filename", "f", nil, "Manifests: a file, a folder, a kustomization, or - for standard input; repeatable")
 	command.Flags().StringArrayVarP(&flags.kustomizations, "kustomize", "k", nil, "The same as -f, for those who apply with -k")
@@ -56,6 +67,7 @@ Every scan then keeps what was used in the last 30 days. Run it regularly; logs 
 	command.Flags().BoolVar(&flags.list, "list", false, "List the recorded sets")
 	command.Flags().BoolVar(&flags.remove, "remove", false, "Forget the named set; its objects stay")
 	command.Flags().StringArrayVar(&flags.auditLogs, "audit-log", nil, auditLogUsage)
+	addNamespaceOnlyFlag(command.Flags(), &flags.namespaceOnly, "use the records in that namespace, which need no rights outside it")
 	flags.store.add(command.Flags())
 	return command
 }
@@ -65,6 +77,8 @@ func (f *recordFlags) paths() []string { return slices.Concat(f.files, f.kustomi
 func (f *recordFlags) check(args []string) error {
 	saves := len(f.paths()) > 0 || f.selector != ""
 	switch {
+	case f.namespaceOnly && (len(f.auditLogs) > 0 || f.store.namespace != ""):
+		return errors.New("--namespace-only stores sets in the namespace of -n, so it takes no --audit-log or --gleaner-namespace")
 	case len(f.auditLogs) > 0 && (f.list || f.remove || saves || len(args) > 0):
 		return errors.New("--audit-log takes no name, manifests, selector, --list or --remove (each path needs its own --audit-log)")
 	case len(f.auditLogs) > 0:
@@ -91,6 +105,9 @@ func (a *app) runRecord(ctx context.Context, flags *recordFlags, args []string) 
 	if len(flags.auditLogs) > 0 {
 		return a.recordAuditLogs(ctx, flags)
 	}
+	if err := a.checkNamespaceOnly(flags.namespaceOnly); err != nil {
+		return err
+	}
 	config, err := a.restConfig()
 	if err != nil {
 		return err
@@ -103,8 +120,11 @@ func (a *app) runRecord(ctx context.Context, flags *recordFlags, args []string) 
 	if err != nil {
 		return err
 	}
-	namespace := flags.store.resolve(ctx, kube)
-	store := desired.NewStore(kube, namespace)
+	namespace, newStore := a.namespace(), desired.NewTeamStore
+	if !flags.namespaceOnly {
+		namespace, newStore = flags.store.resolve(ctx, kube), desired.NewStore
+	}
+	store := newStore(kube, namespace)
 	switch {
 	case flags.list:
 		return a.listRecords(ctx, store, namespace)
@@ -118,6 +138,11 @@ func (a *app) runRecord(ctx context.Context, flags *recordFlags, args []string) 
 	manifests, err := desired.Read(flags.paths(), a.stdin, flags.selector, a.namespace(), catalog)
 	if err != nil {
 		return err
+	}
+	if flags.namespaceOnly {
+		if err := a.leaveOutOthers(&manifests.Set, catalog); err != nil {
+			return err
+		}
 	}
 	if manifests.Matching == 0 {
 		a.warn("no manifest has labels that match %s; is that the selector that you apply with?", flags.selector)

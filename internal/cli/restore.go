@@ -36,7 +36,9 @@ func (a *app) restoreCommand() *cobra.Command {
 An object comes back with all that its deletion took, and a claim with its volume.
 
 A live object is never overwritten. A restored one gets the annotation ` + v1alpha1.RestoredAnnotation + `,
-and no Cleaner acts on it until you remove that. If a restore is interrupted, run it again.`,
+and no Cleaner acts on it until you remove that. If a restore is interrupted, run it again.
+
+A team's own backup is looked for in the namespace of -n or of the context, and restores only objects of that namespace.`,
 		Example: `  gleaner restore 20260102-030405-k3xq7m --dry-run
   gleaner restore 20260102-030405-k3xq7m --yes
   gleaner restore 20260102-030405-k3xq7m secret/db -n shop`,
@@ -66,7 +68,7 @@ func (a *app) restore(ctx context.Context, flags *restoreFlags, handle string, n
 	if options.Only, err = restoreNames(ctx, config, names); err != nil {
 		return err
 	}
-	archive, err := flags.places.open(ctx, config, handle)
+	archive, err := a.openBackup(ctx, &flags.places, config, handle)
 	if err != nil {
 		return err
 	}
@@ -82,14 +84,14 @@ func (a *app) restore(ctx context.Context, flags *restoreFlags, handle string, n
 	if len(restored) == 0 {
 		return err
 	}
-	if failed := a.restoreOutcome(restored); failed && err == nil {
+	if failed := a.restoreOutcome(restored); (failed || len(archive.Refused) > 0) && err == nil {
 		return exitFailure
 	}
 	return err
 }
 
-// open takes the path of a file, or the ID of a backup on this machine or in the cluster.
-func (p *backupPlaces) open(ctx context.Context, config *rest.Config, handle string) (*backup.Archive, error) {
+// openBackup takes the path of a file, or the ID of a backup on this machine or in the cluster.
+func (a *app) openBackup(ctx context.Context, p *backupPlaces, config *rest.Config, handle string) (*backup.Archive, error) {
 	if !backup.IsID(handle) {
 		if _, err := os.Stat(handle); errors.Is(err, os.ErrNotExist) {
 			return nil, fmt.Errorf(`%q is neither the ID of a backup nor a file; "gleaner backups" lists the IDs`, handle)
@@ -101,13 +103,13 @@ func (p *backupPlaces) open(ctx context.Context, config *rest.Config, handle str
 			return backup.OpenFile(ctx, folder.Path(handle))
 		}
 	}
-	store, _, err := p.inCluster(ctx, config)
+	stores, err := a.clusterBackups(ctx, p, config)
 	if err != nil {
 		return nil, err
 	}
-	archive, err := backup.Open(ctx, store, handle)
+	archive, err := stores.open(ctx, handle)
 	if errors.Is(err, backup.ErrNotFound) {
-		err = fmt.Errorf(`%w or on this machine; "gleaner backups" lists those that are`, err)
+		err = fmt.Errorf(`%w or on this machine; "gleaner backups" lists those that are, and with -n a team's`, err)
 	}
 	return archive, err
 }
@@ -152,6 +154,12 @@ func (a *app) restorePreview(ctx context.Context, flags *restoreFlags, archive *
 	// The controller reaches its cluster under another address than its users do, so only files can be compared.
 	if archive.File != "" && archive.Server != server {
 		a.warn("this backup was taken on %s, and you are connected to %s", archive.Server, server)
+	}
+	if warning := archive.Warning(); warning != "" {
+		a.warn("%s", warning)
+	}
+	if len(archive.Refused) > 0 {
+		a.warn("a backup in namespace %s restores nothing outside it, so it leaves out %s", archive.Namespace, text.Some(archive.Refused, 10))
 	}
 	if flags.consent.yes && !bool(flags.dryRun) {
 		return true, nil

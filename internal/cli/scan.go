@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -37,6 +38,7 @@ Exit codes: 0 done, 1 findings with --fail-on-findings or new findings with --ba
 		Example: `  gleaner scan
   gleaner scan unused --sort impact --group-by team --prices prices.yaml
   gleaner scan unused-secrets -n shop -o json
+  gleaner scan -n shop --namespace-only
   gleaner scan prune-leftovers --desired overlays/prod -l app=shop
   gleaner scan my-cleaner.yaml --from dump.yaml
   gleaner scan --context staging --context prod --baseline known.json`,
@@ -116,7 +118,7 @@ func (a *app) checkScanInputs(options *scanOptions, args []string) error {
 	case len(a.contexts) > 1 && (*a.kube.APIServer != "" || *a.kube.ClusterName != ""):
 		return errors.New("with several contexts, each names its own cluster: leave out --server and --cluster")
 	}
-	return options.check()
+	return cmp.Or(options.check(), a.checkNamespaceOnly(options.namespaceOnly))
 }
 
 // scanContexts scans one cluster, or a fleet in which a dead cluster is one error among the others' findings.
@@ -147,7 +149,7 @@ func (a *app) scanOne(ctx context.Context, flags *scanFlags, kube *genericcliopt
 		return render.Result{}, err
 	}
 	defer s.close()
-	result := render.FromScan(s.engine.Scan(ctx, s.options, cleaners...)...)
+	result := render.FromScan(s.adviseNamespaceOnly(s.engine.Scan(ctx, s.options, cleaners...)...)...)
 	result.Warnings = append(result.Warnings, s.missingNamespace(ctx)...)
 	return result, nil
 }

@@ -124,7 +124,8 @@ func (a *application) switchOff(ctx context.Context) {
 	plan.Action, plan.Run, plan.Interrupted = v1alpha1.ActionTransform, nil, nil
 	step := newApplication(a.Runner, &plan, a.ApplyOptions)
 	targets := plan.Targets()
-	references := func() (*refs.Index, error) { return closure.NearbyReferences(ctx, a.confine(a.options.Engine), targets) }
+	engine := a.confine(a.options.Engine)
+	references := func() (*refs.Index, error) { return closure.NearbyReferences(ctx, engine, targets) }
 	step.quarantine = &quarantineStep{effects: map[string]string{}, references: sync.OnceValues(references)}
 	for _, finding := range targets {
 		if plan.SwitchOff[finding.UID] {
