@@ -21,7 +21,7 @@ func Finding(policy string, entry *v1alpha1.ResourceInfo) scan.Finding {
 			FirstSeen: timeOf(entry.FirstSeen), WaitingSince: timeOf(entry.WaitingSince), ActAt: timeOf(entry.ActAt),
 			Occurrences: entry.Occurrences, Backlog: entry.Backlog, OverLimit: entry.OverLimit,
 		},
-		Fate: scan.Fate{Outcome: entry.Outcome, OutcomeDetail: entry.OutcomeDetail},
+		Fate: scan.Fate{Outcome: entry.Outcome, OutcomeDetail: entry.OutcomeDetail, Guard: entry.Guard},
 	}
 	found.Group, found.Version = object.SplitAPIVersion(cmp.Or(entry.APIVersion, entry.Resource.APIVersion))
 	found.Kind, found.UID = cmp.Or(entry.Kind, entry.Resource.Kind), entry.UID
@@ -49,7 +49,7 @@ func entry(f *scan.Finding) v1alpha1.ResourceInfo {
 		Created: storedTime(f.Created), Team: text.Clip(f.Team, lineBytes), App: f.App, Impact: storedImpact(f.Impact),
 		FirstSeen: storedTime(f.FirstSeen), WaitingSince: storedTime(f.WaitingSince), ActAt: storedTime(f.ActAt), LastUsed: storedTime(f.LastUsed),
 		Occurrences: f.Occurrences, Backlog: f.Backlog, OverLimit: f.OverLimit,
-		Outcome: cmp.Or(f.Outcome, v1alpha1.OutcomeReported), OutcomeDetail: text.Clip(f.OutcomeDetail, lineBytes),
+		Outcome: cmp.Or(f.Outcome, v1alpha1.OutcomeReported), OutcomeDetail: text.Clip(f.OutcomeDetail, lineBytes), Guard: f.Guard,
 	}
 }
 

@@ -16,6 +16,14 @@ func IsUnrestored(entry *v1alpha1.ResourceInfo) bool {
 	return strings.HasPrefix(entry.OutcomeDetail, UnrestoredDetail)
 }
 
+// MembersRestoredDetail begins the outcomeDetail of a deleted object that stays deleted, while what went with it was put back.
+const MembersRestoredDetail = "another object has its name; what went with it and came into use was put back"
+
+// HasRestoredMembers reports whether only the dependents of an entry's object were put back.
+func HasRestoredMembers(entry *v1alpha1.ResourceInfo) bool {
+	return strings.HasPrefix(entry.OutcomeDetail, MembersRestoredDetail)
+}
+
 // RestoreCommand returns the shell command that restores one object from a backup.
 func RestoreCommand(backup string, id object.ID) string {
 	command := "gleaner restore " + text.ShellWord(backup) + " " + text.ShellWord(id.GroupKind().String()+"/"+id.Name)

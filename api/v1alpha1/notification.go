@@ -20,6 +20,8 @@ const (
 )
 
 // Notification is one channel that the results of a Cleaner's runs are sent to.
+// +kubebuilder:validation:XValidation:rule="!has(self.perTeam) || !self.perTeam || self.type in ['Slack', 'SMTP', 'Webhook']",message="perTeam works only with the types Slack, SMTP and Webhook"
+// +kubebuilder:validation:XValidation:rule="!has(self.digest) || size(self.digest) == 0 || !(self.type in ['Event', 'CleanerReport'])",message="digest does not work with the types Event and CleanerReport"
 type Notification struct {
 	// Name is unique within the Cleaner.
 	Name string `json:"name"`
@@ -34,6 +36,7 @@ type Notification struct {
 	EveryRun bool `json:"everyRun,omitempty"`
 	// PerTeam sends each namespace's findings to the Slack channel or the mailbox in its annotation gleaner.dev/slack-channel
 	// or gleaner.dev/email, and the rest to the Secret's own. Slack needs a bot token, and mail needs allowedDomains.
+	// A webhook is called once for each value of the Namespaces' team label.
 	// +optional
 	PerTeam bool `json:"perTeam,omitempty"`
 	// AllowedDomains are the mail domains that a Namespace's annotation may name, such as "example.com".
@@ -41,7 +44,7 @@ type Notification struct {
 	// +optional
 	AllowedDomains []string `json:"allowedDomains,omitempty"`
 	// Digest is a cron schedule. Instead of a message after each run, each destination then gets one message with the
-	// news of all Cleaners that have the same digest and Secret.
+	// news of all Cleaners that have the same digest and Secret. Its zone is that of its CRON_TZ= prefix, or else timeZone.
 	// +optional
 	Digest string `json:"digest,omitempty"`
 }

@@ -237,6 +237,9 @@ type ResourceInfo struct {
 	// OutcomeDetail names the guard that holds the object back, or the failure.
 	// +optional
 	OutcomeDetail string `json:"outcomeDetail,omitempty"`
+	// Guard is the name of the guard that holds the object back, if one does.
+	// +optional
+	Guard string `json:"guard,omitempty"`
 	// FullResource is the object before the action, as JSON, when the Cleaner sets rollback. Never a Secret.
 	// +optional
 	FullResource []byte `json:"fullResource,omitempty"`

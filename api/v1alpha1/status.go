@@ -84,6 +84,37 @@ type NotificationStatus struct {
 	// RetryTime is when the controller will post again, unless a run does so first.
 	// +optional
 	RetryTime *metav1.Time `json:"retryTime,omitempty"`
+	// NextDigestTime is when the notification's next digest is due.
+	// +optional
+	NextDigestTime *metav1.Time `json:"nextDigestTime,omitempty"`
+	// Warning names the Namespaces whose annotation was refused. Their findings go to the Secret's own channel.
+	// +optional
+	Warning string `json:"warning,omitempty"`
+	// Teams hold the delivery status of each namespace that has a destination of its own, with perTeam. The entry without
+	// a namespace is that of the Secret's own channel.
+	// +listType=atomic
+	// +optional
+	Teams []TeamStatus `json:"teams,omitempty"`
+}
+
+// TeamStatus is the delivery status of one namespace's findings.
+type TeamStatus struct {
+	// Namespace is empty for the findings that go to the Secret's own channel.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// To is the channel, mailbox or team that the Namespace names.
+	// +optional
+	To string `json:"to,omitempty"`
+	// Digest identifies the last result that was delivered there.
+	// +optional
+	Digest string `json:"digest,omitempty"`
+	// Error says why the last attempt failed.
+	// +optional
+	Error string `json:"error,omitempty"`
+	// Missed lists the runs that changed the namespace and whose message did not arrive.
+	// +listType=atomic
+	// +optional
+	Missed []MissedRun `json:"missed,omitempty"`
 }
 
 // MissedRun summarises what a run changed, for a channel that did not receive the run's message.

@@ -18,7 +18,7 @@ import (
 
 // The names of the guards that cancel a whole action. GuardBackup can also hold back one finding.
 const (
-	GuardReadOnly    = "read-only"
+	GuardReadOnly    = reports.GuardReadOnly
 	GuardIncomplete  = "incomplete"
 	GuardBlastRadius = "blastRadiusLimit"
 	GuardBackup      = "backup"
@@ -31,7 +31,7 @@ const (
 	GuardIdentity        = "identity"
 	GuardOnly            = "only"
 	GuardActOn           = "actOn"
-	GuardRestored        = "restored"
+	GuardRestored        = reports.GuardRestored
 	GuardConfidence      = "confidence"
 	GuardWildcard        = "wildcard"
 	GuardSystemNamespace = "system namespace"
@@ -41,9 +41,9 @@ const (
 	GuardThreshold       = "occurrenceThreshold"
 	GuardReview          = "review"
 	GuardClosure         = "closure"
-	GuardQuarantine      = "quarantine"
-	GuardInUse           = "in use"
-	GuardApp             = "app"
+	GuardQuarantine      = reports.GuardQuarantine
+	GuardInUse           = reports.GuardInUse
+	GuardApp             = reports.GuardApp
 	GuardMaxPerRun       = "maxPerRun"
 )
 
@@ -233,7 +233,9 @@ func volumeIsHeld(_ guards, finding *scan.Finding) *scan.Fate {
 	if !finding.Held {
 		return nil
 	}
-	return blockedBy(GuardVolume, "it holds the data of a deleted claim until the date in its annotation %s", v1alpha1.HeldUntilAnnotation)
+	held := blockedBy(GuardVolume, "it holds the data of a deleted claim until the date in its annotation %s", v1alpha1.HeldUntilAnnotation)
+	held.Guard = reports.GuardHeldVolume
+	return held
 }
 
 // objectIsTerminating skips the delete of an object that is already being deleted. It allows the delete if the Cleaner
@@ -305,7 +307,9 @@ func cleanerIsSuspended(g guards) *scan.Fate {
 	if !g.spec.Suspend {
 		return nil
 	}
-	return blockedBy(GuardStopped, "the Cleaner is suspended")
+	held := blockedBy(GuardStopped, "the Cleaner is suspended")
+	held.Guard = reports.GuardSuspended
+	return held
 }
 
 func scanIsIncomplete(g guards) *scan.Fate {

@@ -80,7 +80,7 @@ func (a *application) putBackUsedMembers(ctx context.Context, root *target, take
 	if failure := firstFailure(a.restoreSaved(ctx, used, ""), used); failure != "" {
 		a.notePutBack(ctx, root, failure)
 	} else if len(used) > 0 {
-		root.OutcomeDetail = fmt.Sprintf("another object has its name; what went with it and came into use was put back, such as %s", used[0].ID)
+		root.OutcomeDetail = fmt.Sprintf("%s, such as %s", reports.MembersRestoredDetail, used[0].ID)
 	}
 }
 

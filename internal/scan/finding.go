@@ -57,7 +57,7 @@ type Fate struct {
 	Outcome v1alpha1.Outcome
 	// OutcomeDetail says why. When a guard held the object back, it starts with the guard's name.
 	OutcomeDetail string
-	// Guard is the name of the guard that held the object back. A Report does not store it.
+	// Guard is the name of the guard that held the object back.
 	Guard string
 }
 

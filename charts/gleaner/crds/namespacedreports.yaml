@@ -171,6 +171,10 @@ spec:
                         JSON, when the Cleaner sets rollback. Never a Secret.
                       format: byte
                       type: string
+                    guard:
+                      description: Guard is the name of the guard that holds the object
+                        back, if one does.
+                      type: string
                     impact:
                       description: Impact is what removing the object would free,
                         and why leaving it is a risk.

@@ -211,7 +211,7 @@ spec:
                     digest:
                       description: |-
                         Digest is a cron schedule. Instead of a message after each run, each destination then gets one message with the
-                        news of all Cleaners that have the same digest and Secret.
+                        news of all Cleaners that have the same digest and Secret. Its zone is that of its CRON_TZ= prefix, or else timeZone.
                       type: string
                     everyRun:
                       description: |-
@@ -269,6 +269,7 @@ spec:
                       description: |-
                         PerTeam sends each namespace's findings to the Slack channel or the mailbox in its annotation gleaner.dev/slack-channel
                         or gleaner.dev/email, and the rest to the Secret's own. Slack needs a bot token, and mail needs allowedDomains.
+                        A webhook is called once for each value of the Namespaces' team label.
                       type: boolean
                     type:
                       description: Type is the kind of channel.
@@ -287,6 +288,13 @@ spec:
                   - name
                   - type
                   type: object
+                  x-kubernetes-validations:
+                  - message: perTeam works only with the types Slack, SMTP and Webhook
+                    rule: '!has(self.perTeam) || !self.perTeam || self.type in [''Slack'',
+                      ''SMTP'', ''Webhook'']'
+                  - message: digest does not work with the types Event and CleanerReport
+                    rule: '!has(self.digest) || size(self.digest) == 0 || !(self.type
+                      in [''Event'', ''CleanerReport''])'
                 type: array
                 x-kubernetes-list-map-keys:
                 - name
@@ -806,10 +814,106 @@ spec:
                     name:
                       description: Name is the notification's name in the spec.
                       type: string
+                    nextDigestTime:
+                      description: NextDigestTime is when the notification's next
+                        digest is due.
+                      format: date-time
+                      type: string
                     retryTime:
                       description: RetryTime is when the controller will post again,
                         unless a run does so first.
                       format: date-time
+                      type: string
+                    teams:
+                      description: |-
+                        Teams hold the delivery status of each namespace that has a destination of its own, with perTeam. The entry without
+                        a namespace is that of the Secret's own channel.
+                      items:
+                        description: TeamStatus is the delivery status of one namespace's
+                          findings.
+                        properties:
+                          digest:
+                            description: Digest identifies the last result that was
+                              delivered there.
+                            type: string
+                          error:
+                            description: Error says why the last attempt failed.
+                            type: string
+                          missed:
+                            description: Missed lists the runs that changed the namespace
+                              and whose message did not arrive.
+                            items:
+                              description: MissedRun summarises what a run changed,
+                                for a channel that did not receive the run's message.
+                              properties:
+                                backup:
+                                  description: Backup is the ID that "gleaner restore"
+                                    takes to undo the run. A merged entry has none.
+                                  type: string
+                                objects:
+                                  description: Objects names the first few of them.
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                outcomes:
+                                  additionalProperties:
+                                    type: integer
+                                  description: Outcomes counts the objects that were
+                                    acted on, by outcome.
+                                  type: object
+                                runs:
+                                  description: Runs is 1, unless the oldest runs were
+                                    merged into this entry to keep the list short.
+                                    Time is then that of the first.
+                                  type: integer
+                                time:
+                                  description: Time is when the run started.
+                                  format: date-time
+                                  type: string
+                                unrestored:
+                                  description: Unrestored lists the first few of them.
+                                  items:
+                                    description: UnrestoredObject is a deleted object
+                                      that is in use, and that a person has to restore.
+                                    properties:
+                                      command:
+                                        description: Command restores it. It is empty
+                                          if the Cleaner makes no backups.
+                                        type: string
+                                      object:
+                                        description: Object is its kind and name,
+                                          such as "Secret shop/db".
+                                        type: string
+                                    required:
+                                    - object
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                unrestoredCount:
+                                  description: UnrestoredCount counts the deleted
+                                    objects that had come into use, and that could
+                                    not be put back.
+                                  type: integer
+                              required:
+                              - runs
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          namespace:
+                            description: Namespace is empty for the findings that
+                              go to the Secret's own channel.
+                            type: string
+                          to:
+                            description: To is the channel, mailbox or team that the
+                              Namespace names.
+                            type: string
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    warning:
+                      description: Warning names the Namespaces whose annotation was
+                        refused. Their findings go to the Secret's own channel.
                       type: string
                   required:
                   - name

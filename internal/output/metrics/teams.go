@@ -1,8 +1,6 @@
 package metrics
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -37,7 +35,7 @@ func (m *Metrics) setTeams(report *v1alpha1.Report) {
 		key := owner{info.Namespace, info.Team}
 		total := totals[key]
 		total.findings++
-		if needsPerson(info) {
+		if reports.NeedsPerson(info) {
 			total.stuck++
 		}
 		if info.FirstSeen != nil && (total.oldest.IsZero() || info.FirstSeen.Time.Before(total.oldest)) {
@@ -66,21 +64,6 @@ func (m *Metrics) setTeams(report *v1alpha1.Report) {
 	}
 }
 
-// needsPerson reports whether a finding is blocked by something that nobody chose and that time does not end.
-// A Report names the guard only at the start of the outcome's detail.
-func needsPerson(info *v1alpha1.ResourceInfo) bool {
-	intended := []string{
-		// A person brought the object back, or switched the action off.
-		"restored: ", "quarantine: ", "read-only: ", "stopped: the Cleaner is suspended",
-		// The hold ends by itself.
-		"volume: it holds the data of a deleted claim",
-		// The finding stays with another one, which counts if it needs a person.
-		"app: ", "in use: ",
-	}
-	return info.Outcome == v1alpha1.OutcomeBlocked &&
-		!slices.ContainsFunc(intended, func(prefix string) bool { return strings.HasPrefix(info.OutcomeDetail, prefix) })
-}
-
 // setDeletions exports when a run's deletions happened. These are times and not counters, because increase() misses
 // the first step of a series, and the namespaces are not known in advance.
 func (m *Metrics) setDeletions(report *v1alpha1.Report, at time.Time) {
@@ -89,6 +72,9 @@ func (m *Metrics) setDeletions(report *v1alpha1.Report, at time.Time) {
 		info := &report.Spec.ResourceInfo[i]
 		if result := deletionResult(info); result != "" {
 			last[deletionLabels{owner{info.Namespace, info.Team}, result}] = at
+		}
+		if reports.HasRestoredMembers(info) {
+			last[deletionLabels{owner{info.Namespace, info.Team}, "restored"}] = at
 		}
 	}
 	for key, when := range last {

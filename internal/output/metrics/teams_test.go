@@ -14,21 +14,12 @@ import (
 )
 
 func TestOnlySomeBlocksNeedAPerson(t *testing.T) {
-	for detail, stuck := range map[string]string{
-		"restored: it came back from a backup":                           "0",
-		"quarantine: it was switched on or edited during its quarantine": "0",
-		"read-only: the controller runs with --read-only":                "0",
-		"stopped: the Cleaner is suspended":                              "0",
-		"volume: it holds the data of a deleted claim until the date":    "0",
-		"app: the app a goes whole or not at all":                        "0",
-		"in use: Pod shop/a uses it":                                     "0",
-		"volume: forbidden":                                              "1",
-		"blastRadiusLimit: the run would act on 40 objects":              "1",
-		"closure: list Pods: forbidden":                                  "1",
-		"backup: exceeded quota":                                         "1",
+	for guard, stuck := range map[string]string{
+		"restored": "0", "quarantine": "0", "read-only": "0", "suspended": "0", "held volume": "0", "app": "0", "in use": "0",
+		"volume": "1", "stopped": "1", "blastRadiusLimit": "1", "closure": "1", "backup": "1",
 	} {
 		registry, report := prometheus.NewRegistry(), reportOf(v1alpha1.ActionDelete, v1alpha1.OutcomeBlocked)
-		report.Spec.ResourceInfo[0].OutcomeDetail = detail
+		report.Spec.ResourceInfo[0].Guard = guard
 		New(registry, k8scleaner.NewMetrics(registry)).ObserveRun(report, time.Second)
 		wantLines(t, registry, `gleaner_team_stuck_findings{cleaner="c",namespace="shop",team=""} `+stuck, `gleaner_blocked_findings{cleaner="c"} 1`)
 	}
@@ -62,4 +53,13 @@ func TestDeletionsHaveATime(t *testing.T) {
 	testkit.Lacks(t, "the metrics", exposition(t, registry), `result="deleted",team="untouched"`)
 	metrics.ObserveRun(reportOf(v1alpha1.ActionDelete), time.Second)
 	testkit.Lacks(t, "the metrics after a day", exposition(t, registry), "gleaner_last_deletion")
+}
+
+func TestPuttingBackOnlyDependentsCountsAsRestored(t *testing.T) {
+	registry, report := prometheus.NewRegistry(), reportOf(v1alpha1.ActionDelete, v1alpha1.OutcomeDeleted)
+	report.Spec.ResourceInfo[0].OutcomeDetail, report.Spec.ScanTime = reports.MembersRestoredDetail+", such as Secret shop/db", new(metav1.Unix(500, 0))
+	New(registry, k8scleaner.NewMetrics(registry)).Restore(report)
+	for _, result := range []string{"deleted", "restored"} {
+		wantLines(t, registry, `gleaner_last_deletion_timestamp_seconds{cleaner="c",namespace="shop",result="`+result+`",team=""} 500`)
+	}
 }
