@@ -8,21 +8,19 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/output/render"
+	"gleaner.dev/gleaner/internal/scan"
 	"gleaner.dev/gleaner/policies"
 )
-
-// maxContextsAtOnce bounds memory, since each context has Lua workers of its own.
-const maxContextsAtOnce = 4
 
 type scanOptions struct {
 	scanFlags
 	reportFlags
 	baseline string
+	ordered  bool
 }
 
 func (a *app) scanCommand() *cobra.Command {
@@ -49,6 +47,7 @@ Exit codes: 0 done, 1 findings with --fail-on-findings or new findings with --ba
 	options.scanFlags.add(flags)
 	options.reportFlags.add(flags)
 	flags.StringVar(&options.baseline, "baseline", "", "Exit with 1 only for findings that this earlier -o json `FILE` lacks")
+	flags.BoolVar(&options.ordered, "ordered", false, "With several contexts, write nothing until all are scanned, and then in the order of their names")
 	return command
 }
 
@@ -74,17 +73,25 @@ func (a *app) scan(ctx context.Context, options *scanOptions, args []string) err
 		return err
 	}
 
+	mark := func(result render.Result) render.Result { return result }
+	if options.baseline != "" {
+		mark, options.failOnFindings = func(result render.Result) render.Result { return result.Against(baseline) }, true
+	}
+	notRun := ""
+	if len(args) == 0 {
+		notRun = groupsNotRun()
+	}
+	if len(a.contexts) > 1 && !options.ordered && options.streams() {
+		return a.streamResults(&options.reportFlags, notRun, func(write func(render.Result) error) error {
+			return a.scanFleet(ctx, &options.scanFlags, cleaners, func(result render.Result) error { return write(mark(result)) })
+		})
+	}
 	result, err := a.scanContexts(ctx, &options.scanFlags, cleaners)
 	if err != nil {
 		return err
 	}
-	if options.baseline != "" {
-		result, options.failOnFindings = result.Against(baseline), true
-	}
-	if len(args) == 0 {
-		result.NotRun = groupsNotRun()
-	}
-	return a.printResult(&options.reportFlags, result)
+	result.NotRun = notRun
+	return a.printResult(&options.reportFlags, mark(result))
 }
 
 // groupsNotRun names what a default scan leaves out, so that nobody takes its findings for all that there are.
@@ -121,34 +128,30 @@ func (a *app) checkScanInputs(options *scanOptions, args []string) error {
 	return cmp.Or(options.check(), a.checkNamespaceOnly(options.namespaceOnly))
 }
 
-// scanContexts scans one cluster, or a fleet in which a dead cluster is one error among the others' findings.
+// scanContexts scans one cluster, or gathers the results of a fleet.
 func (a *app) scanContexts(ctx context.Context, flags *scanFlags, cleaners []*v1alpha1.Cleaner) (render.Result, error) {
 	if len(a.contexts) <= 1 {
-		return a.scanOne(ctx, flags, a.kube, cleaners)
+		return a.scanOne(ctx, flags, a.kube, cleaners, nil)
 	}
-	results := make([]render.Result, len(a.contexts))
-	var fleet errgroup.Group
-	fleet.SetLimit(maxContextsAtOnce)
-	for i, name := range a.contexts {
-		fleet.Go(func() error {
-			result, err := a.scanOne(ctx, flags, a.kubeIn(name), cleaners)
-			if err != nil {
-				result = render.Failed(err)
-			}
-			results[i] = result.InContext(name)
-			return nil
-		})
-	}
-	err := fleet.Wait()
+	var results []render.Result
+	err := a.scanFleet(ctx, flags, cleaners, func(result render.Result) error {
+		results = append(results, result)
+		return nil
+	})
+	slices.SortFunc(results, func(a, b render.Result) int { return strings.Compare(a.Context, b.Context) })
 	return render.Merge(results...), err
 }
 
-func (a *app) scanOne(ctx context.Context, flags *scanFlags, kube *genericclioptions.ConfigFlags, cleaners []*v1alpha1.Cleaner) (render.Result, error) {
+// scanOne shows its own progress unless it is given a function for that.
+func (a *app) scanOne(ctx context.Context, flags *scanFlags, kube *genericclioptions.ConfigFlags, cleaners []*v1alpha1.Cleaner, progress func(scan.Progress)) (render.Result, error) {
 	s, err := a.openScannerOn(ctx, flags, kube)
 	if err != nil {
 		return render.Result{}, err
 	}
 	defer s.close()
+	if progress != nil {
+		s.options.Progress = progress
+	}
 	result := render.FromScan(s.adviseNamespaceOnly(s.engine.Scan(ctx, s.options, cleaners...)...)...)
 	result.Warnings = append(result.Warnings, s.missingNamespace(ctx)...)
 	return result, nil

@@ -158,6 +158,7 @@ func TestScan(t *testing.T) {
 		}
 	})
 	t.Run("a dead cluster does not hide the rest of a fleet", func(t *testing.T) { testFleet(t, cluster) })
+	t.Run("a slow cluster does not hold up the rest of a fleet", func(t *testing.T) { testSlowCluster(t, cluster) })
 	t.Run("a user of one namespace", func(t *testing.T) { testNamespaceUser(t, cluster) })
 	t.Run("an APIService that is down", func(t *testing.T) { testAPIServiceDown(t, cluster) })
 }

@@ -39,8 +39,9 @@ type column struct {
 
 // columns returns the columns to show, with the message last. A column that no finding uses is left out, and wide adds
 // the details.
-func (r Result) columns(wide bool) []column {
-	has := r.fieldsInUse()
+func (r Result) columns(wide bool) []column { return r.fieldsInUse().columns(wide) }
+
+func (has fieldsInUse) columns(wide bool) []column {
 	all := []column{
 		{"Context", has.context, func(f *scan.Finding) string { return f.Context }},
 		{"Policy", true, func(f *scan.Finding) string { return f.Policy }},

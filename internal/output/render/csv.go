@@ -2,6 +2,7 @@ package render
 
 import (
 	"encoding/csv"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,17 +11,22 @@ import (
 	"gleaner.dev/gleaner/internal/text"
 )
 
-// writeCSV always writes the same columns, named as in JSON, so that a sheet built on them keeps working.
-func writeCSV(out output, result Result) error {
+// csvParts always writes the same columns, named as in JSON, so that a sheet built on them keeps working.
+type csvParts struct{ out output }
+
+func streamCSV(out output) partWriter {
+	fmt.Fprint(out, "policy,apiVersion,kind,namespace,name,uid,reason,confidence,message,context,firstSeen,outcome,outcomeDetail,new,lastUsed,")
+	fmt.Fprintln(out, "created,team,app,storageBytes,cpuCores,memoryBytes,loadBalancers,monthlyCost,risk,counted")
+	return csvParts{out}
+}
+
+func (csvParts) end(Result) error { return nil }
+
+func (c csvParts) add(result Result) error {
 	// This finds text that a spreadsheet would run as a formula. In locales whose list separator is a semicolon, a new
 	// cell also starts after each semicolon and each line break.
 	formula := regexp.MustCompile(`(^|;|\n)([\p{Z}"]*[=+\-@＝＋－＠])`)
-	writer := csv.NewWriter(out)
-	header := []string{"policy", "apiVersion", "kind", "namespace", "name", "uid", "reason", "confidence", "message", "context", "firstSeen", "outcome", "outcomeDetail", "new", "lastUsed"}
-	header = append(header, "created", "team", "app", "storageBytes", "cpuCores", "memoryBytes", "loadBalancers", "monthlyCost", "risk", "counted")
-	if err := writer.Write(header); err != nil {
-		return err
-	}
+	writer := csv.NewWriter(c.out)
 	for i, counted := range scan.Counted(result.Findings) {
 		f, isNew := &result.Findings[i], ""
 		if f.New != nil {

@@ -144,6 +144,11 @@ func TestSARIFHasWhatGitHubRequires(t *testing.T) {
 	testkit.Same(t, run.Get(fingerprints).Raw, gjson.Get(written(t, "sarif", result), "runs.0."+fingerprints).Raw)
 }
 
+type junitSuites struct {
+	XMLName xml.Name     `xml:"testsuites"`
+	Suites  []junitSuite `xml:"testsuite"`
+}
+
 func TestJUnitCountsAgreeWithItsCases(t *testing.T) {
 	result := awkward()
 	result = result.Against(Baseline{known: map[findingKey]bool{keyOf(&result.Findings[0]): true}})

@@ -28,6 +28,8 @@ type Grid struct {
 
 	// movable has the titles of the columns that may move under their row on a narrow terminal. The first is moved first.
 	movable []string
+	// above has the widths of the rows that this grid continues. It then has no titles, and its columns only grow.
+	above []int
 }
 
 // Write writes the titles and the rows.
@@ -52,6 +54,7 @@ func (g Grid) text(row, column int) string {
 // moves under its row has the width 0.
 func (g Grid) fit(terminal int) (widths []int, offset int) {
 	widths = make([]int, len(g.Titles)-1)
+	copy(widths, g.above)
 	for column := range widths {
 		for row := titleRow; row < g.Rows; row++ {
 			if width := utf8.RuneCountInString(g.text(row, column)); width <= maxPadding {
@@ -69,10 +72,15 @@ func (g Grid) fit(terminal int) (widths []int, offset int) {
 	return widths, offset
 }
 
-func (g Grid) write(out output) {
+// write returns the widths that it used.
+func (g Grid) write(out output) []int {
 	widths, offset := g.fit(out.width)
 	beside := out.width-offset >= minMessageWidth && !slices.Contains(widths, 0)
-	for row := titleRow; row < g.Rows; row++ {
+	first := titleRow
+	if g.above != nil {
+		first = 0
+	}
+	for row := first; row < g.Rows; row++ {
 		lead, moved := g.split(row, widths)
 		switch message := g.text(row, len(widths)); {
 		case out.width == 0:
@@ -88,6 +96,7 @@ func (g Grid) write(out output) {
 			}
 		}
 	}
+	return widths
 }
 
 // split returns a row's padded cells, and those that have moved, each with its title.

@@ -62,26 +62,71 @@ func findingsJSON(result Result) iter.Seq[findingJSON] {
 // writeJSON encodes one finding at a time, because encoding the whole document would hold all findings in memory twice.
 func writeJSON(out output, result Result) error {
 	fmt.Fprintf(out, "{\n  \"complete\": %t,\n  \"findings\": ", result.Complete)
-	if err := writeJSONList(out, findingsJSON(result)); err != nil {
+	findings := &jsonList[findingJSON]{out: out, indent: "  "}
+	if err := findings.add(findingsJSON(result)); err != nil {
 		return err
 	}
-	fmt.Fprint(out, ",\n  \"errors\": ")
-	if err := writeJSONList(out, slices.Values(result.Errors)); err != nil {
-		return err
-	}
-	_, err := fmt.Fprint(out, "\n}\n")
+	findings.end()
+	err := writeJSONErrors(out, result)
+	fmt.Fprint(out, "\n}\n")
 	return err
 }
 
-func writeJSONList[T any](out output, items iter.Seq[T]) error {
-	const indent = "    "
-	before, end := "[\n"+indent, "[]"
-	err := eachJSON(items, indent, func(encoded []byte) {
-		fmt.Fprintf(out, "%s%s", before, encoded)
-		before, end = ",\n"+indent, "\n  ]"
-	})
-	fmt.Fprint(out, end)
+func writeJSONErrors(out output, result Result) error {
+	fmt.Fprint(out, ",\n  \"errors\": ")
+	list := &jsonList[string]{out: out, indent: "  "}
+	defer list.end()
+	return list.add(slices.Values(result.Errors))
+}
+
+// jsonParts writes the fields of writeJSON, with "complete" last, when it is known.
+type jsonParts struct{ findings jsonList[findingJSON] }
+
+func streamJSON(out output) partWriter {
+	return &jsonParts{jsonList[findingJSON]{out: out, lead: "{\n  \"findings\": ", indent: "  "}}
+}
+
+func (j *jsonParts) add(part Result) error { return j.findings.add(findingsJSON(part)) }
+
+func (j *jsonParts) end(whole Result) error {
+	j.findings.end()
+	err := writeJSONErrors(j.findings.out, whole)
+	fmt.Fprintf(j.findings.out, ",\n  \"complete\": %t\n}\n", whole.Complete)
 	return err
+}
+
+// jsonList writes an array, whose key has the indent. What it has written after a call of add ends with a whole line, so
+// that a message on stderr never lands inside one. The comma between two calls' items therefore starts a line.
+type jsonList[T any] struct {
+	out output
+	// lead is the text before the array. It waits for the first item, since it ends in the middle of a line.
+	lead    string
+	indent  string
+	started bool
+}
+
+func (l *jsonList[T]) add(items iter.Seq[T]) error {
+	before, wrote := l.lead+"[\n"+l.indent+"  ", false
+	if l.started {
+		before = l.indent + ", "
+	}
+	err := eachJSON(items, l.indent+"  ", func(encoded []byte) {
+		fmt.Fprintf(l.out, "%s%s", before, encoded)
+		before, wrote = ",\n"+l.indent+"  ", true
+	})
+	if wrote {
+		fmt.Fprintln(l.out)
+		l.started = true
+	}
+	return err
+}
+
+func (l *jsonList[T]) end() {
+	if l.started {
+		fmt.Fprintf(l.out, "%s]", l.indent)
+	} else {
+		fmt.Fprint(l.out, l.lead+"[]")
+	}
 }
 
 // eachJSON calls visit with the JSON of each item, which is valid until the next.

@@ -5,15 +5,11 @@ import (
 	"encoding/xml"
 	"fmt"
 	"strings"
+	"time"
 
 	"gleaner.dev/gleaner/internal/scan"
 	"gleaner.dev/gleaner/internal/text"
 )
-
-type junitSuites struct {
-	XMLName xml.Name     `xml:"testsuites"`
-	Suites  []junitSuite `xml:"testsuite"`
-}
 
 // junitSuite has every attribute that Ant's JUnit schema requires. That is the strictest schema in common use.
 type junitSuite struct {
@@ -48,28 +44,47 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// writeJUnit writes a suite for each policy and a failed case for each finding. A finding that is in the baseline becomes
+// junitParts writes a suite for each policy and a failed case for each finding. A finding that is in the baseline becomes
 // a skipped case.
-func writeJUnit(out output, result Result) error {
-	var suites []junitSuite
-	for _, group := range result.byPolicy() {
-		suites = append(suites, policySuite(group))
+type junitParts struct {
+	out    output
+	suites int
+}
+
+func streamJUnit(out output) partWriter {
+	fmt.Fprintln(out, xml.Header+"<testsuites>")
+	return &junitParts{out: out}
+}
+
+func (j *junitParts) add(part Result) error {
+	for _, group := range part.byPolicy() {
+		if err := j.write(policySuite(group), part.Time); err != nil {
+			return err
+		}
 	}
-	if len(result.Errors) > 0 || !result.Complete {
-		suites = append(suites, errorSuite(result.Errors))
+	return nil
+}
+
+func (j *junitParts) end(whole Result) error {
+	if len(whole.Errors) > 0 || !whole.Complete {
+		if err := j.write(errorSuite(whole.Errors), whole.Time); err != nil {
+			return err
+		}
 	}
-	for i := range suites {
-		suite := &suites[i]
-		suite.ID, suite.Package, suite.Tests = i, "gleaner", len(suite.Cases)
-		suite.Hostname, suite.Timestamp = cmp.Or(suite.Hostname, "localhost"), result.Time.UTC().Format("2006-01-02T15:04:05")
-	}
-	fmt.Fprint(out, xml.Header)
-	encoder := xml.NewEncoder(out)
-	encoder.Indent("", "  ")
-	if err := encoder.Encode(junitSuites{Suites: suites}); err != nil {
+	_, err := fmt.Fprintln(j.out, "</testsuites>")
+	return err
+}
+
+func (j *junitParts) write(suite junitSuite, started time.Time) error {
+	suite.ID, suite.Package, suite.Tests = j.suites, "gleaner", len(suite.Cases)
+	suite.Hostname, suite.Timestamp = cmp.Or(suite.Hostname, "localhost"), started.UTC().Format("2006-01-02T15:04:05")
+	j.suites++
+	encoder := xml.NewEncoder(j.out)
+	encoder.Indent("  ", "  ")
+	if err := encoder.EncodeElement(suite, xml.StartElement{Name: xml.Name{Local: "testsuite"}}); err != nil {
 		return err
 	}
-	return out.WriteByte('\n')
+	return j.out.WriteByte('\n')
 }
 
 func policySuite(group policyFindings) junitSuite {

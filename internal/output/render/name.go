@@ -9,12 +9,24 @@ import (
 	"gleaner.dev/gleaner/internal/text"
 )
 
-// writeNames writes the arguments of one kubectl command on each line, for xargs -L1.
+// nameParts writes the arguments of one kubectl command on each line, for xargs -L1.
 //
 // kubectl uses the last --namespace that it is given. If lines from several namespaces were joined into one command, it
 // would delete objects of the same name in the wrong namespace. Such lines therefore have "--" before the name: each
 // works alone, and kubectl refuses them together.
-func writeNames(out output, result Result) error {
+type nameParts struct {
+	out output
+	// fleet means that lines of other contexts may follow.
+	fleet bool
+}
+
+func writeNames(out output, result Result) error { return nameParts{out: out}.add(result) }
+
+func streamNames(out output) partWriter { return nameParts{out: out, fleet: true} }
+
+func (nameParts) end(Result) error { return nil }
+
+func (n nameParts) add(result Result) error {
 	type target struct {
 		context string
 		id      object.ID
@@ -33,10 +45,10 @@ func writeNames(out output, result Result) error {
 	}
 	for _, finding := range findings {
 		words := append([]string{KubectlName(finding.ID)}, locationFlags(finding)...)
-		if len(contexts) > 1 || len(namespaces) > 1 {
+		if n.fleet || len(contexts) > 1 || len(namespaces) > 1 {
 			words = append(words[1:], "--", words[0])
 		}
-		fmt.Fprintln(out, strings.Join(words, " "))
+		fmt.Fprintln(n.out, strings.Join(words, " "))
 	}
 	return nil
 }

@@ -172,7 +172,7 @@ func (r Result) GroupTotals() []string {
 
 // Totals gives a line with the sums of all findings, or "" if none has a size.
 func (r Result) Totals() string {
-	if amounts := scan.Total(r.Findings).Amounts(); amounts != "" {
+	if amounts := r.tally().total.Amounts(); amounts != "" {
 		return "Total: " + amounts + "."
 	}
 	return ""

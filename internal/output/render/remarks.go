@@ -82,11 +82,11 @@ func (r Result) counts() string {
 	for _, policy := range r.Policies {
 		contexts[policy.Context], names[policy.Name] = true, true
 	}
-	line := "No findings"
-	if len(r.Findings) > 0 {
-		line = text.Count(len(r.Findings), "finding")
+	line, tally := "No findings", r.tally()
+	if tally.findings > 0 {
+		line = text.Count(tally.findings, "finding")
 	}
-	if details := r.details(); len(details) > 0 {
+	if details := tally.details(); len(details) > 0 {
 		line += " (" + strings.Join(details, ", ") + ")"
 	}
 	if len(names) > 0 {
@@ -96,27 +96,4 @@ func (r Result) counts() string {
 		line += " in " + text.Count(len(contexts), "context")
 	}
 	return line
-}
-
-func (r Result) details() []string {
-	var details []string
-	if r.fieldsInUse().baseline {
-		details = append(details, fmt.Sprintf("%d new", len(r.New())))
-	}
-	low, outcomes := 0, map[string]int{}
-	for i := range r.Findings {
-		if r.Findings[i].Low() {
-			low++
-		}
-		outcomes[string(r.Findings[i].Outcome)]++
-	}
-	if low > 0 {
-		details = append(details, fmt.Sprintf("%d of low confidence", low))
-	}
-	for _, outcome := range []string{"deleted", "terminating", "transformed", "pending", "blocked", "changed", "failed"} {
-		if count := outcomes[outcome]; count > 0 {
-			details = append(details, fmt.Sprintf("%d %s", count, outcome))
-		}
-	}
-	return details
 }

@@ -28,12 +28,22 @@ func newOutput(w io.Writer) output {
 type format struct {
 	name  string
 	write func(output, Result) error
+	// stream is nil for a format that opens with a summary of all findings.
+	stream func(output) partWriter
 }
 
 func formats() []format {
 	return []format{
-		{"table", writeTableOrOverview}, {"wide", writeWide}, {"name", writeNames}, {"json", writeJSON}, {"yaml", writeYAML},
-		{"csv", writeCSV}, {"markdown", writeMarkdown}, {"html", writeHTML}, {"sarif", writeSARIF}, {"junit", writeJUnit},
+		{"table", writeTableOrOverview, streamTable},
+		{"wide", writeWide, streamWide},
+		{"name", writeNames, streamNames},
+		{"json", writeJSON, streamJSON},
+		{"yaml", writeYAML, streamYAML},
+		{"csv", inOnePart(streamCSV), streamCSV},
+		{"markdown", writeMarkdown, nil},
+		{"html", writeHTML, nil},
+		{"sarif", inOnePart(streamSARIF), streamSARIF},
+		{"junit", inOnePart(streamJUnit), streamJUnit},
 	}
 }
 

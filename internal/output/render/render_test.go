@@ -180,7 +180,7 @@ func TestDeadClusterDoesNotHideTheOthers(t *testing.T) {
 	testkit.Same(t, []string{"east", "east", "west", "west"}, contexts)
 	testkit.Same(t, []string{"error: context edge: no route"}, Remarks("json", fleet))
 	testkit.Same(t, false, fleet.Complete)
-	testkit.Same(t, sample(), live)
+	testkit.Same(t, written(t, "junit", sample()), written(t, "junit", live))
 }
 
 func TestNotesReachTheUserInEveryFormat(t *testing.T) {

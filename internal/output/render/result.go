@@ -15,6 +15,8 @@ import (
 
 // Result is what a scan found, or what a Report holds.
 type Result struct {
+	// Context is set by InContext.
+	Context  string
 	Complete bool
 	Findings []scan.Finding
 	Errors   []string
@@ -29,6 +31,9 @@ type Result struct {
 	Order Order
 	// NotRun is a closing line about the policies that a default scan left out.
 	NotRun string
+
+	// written counts the findings that a Stream has written and let go.
+	written tally
 }
 
 // Policy is one run of a policy.
@@ -100,7 +105,7 @@ func Failed(err error) Result {
 
 // InContext labels a result with its kubeconfig context, for a scan of several clusters.
 func (r Result) InContext(name string) Result {
-	r.Findings, r.Policies = slices.Clone(r.Findings), slices.Clone(r.Policies)
+	r.Context, r.Findings, r.Policies = name, slices.Clone(r.Findings), slices.Clone(r.Policies)
 	for i := range r.Findings {
 		r.Findings[i].Context = name
 	}

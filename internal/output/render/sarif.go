@@ -3,6 +3,8 @@ package render
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,18 +15,8 @@ import (
 	"gleaner.dev/gleaner/internal/version"
 )
 
-type sarifLog struct {
-	Schema  string     `json:"$schema"`
-	Version string     `json:"version"`
-	Runs    []sarifRun `json:"runs"`
-}
-
-type sarifRun struct {
-	Tool struct {
-		Driver sarifDriver `json:"driver"`
-	} `json:"tool"`
-	Invocations []sarifInvocation `json:"invocations"`
-	Results     []sarifResult     `json:"results"`
+type sarifTool struct {
+	Driver sarifDriver `json:"driver"`
 }
 
 type sarifDriver struct {
@@ -88,28 +80,53 @@ type sarifLogicalLocation struct {
 	Kind               string `json:"kind"`
 }
 
-// writeSARIF writes SARIF 2.1.0, with a rule for each policy.
-func writeSARIF(out output, result Result) error {
-	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{
-		ExecutionSuccessful: result.Complete && len(result.Errors) == 0,
-		Notifications: slices.Concat(
-			sarifNotifications("error", result.Errors), sarifNotifications("warning", result.Warnings), sarifNotifications("note", result.Notes),
-		),
-	}}}
-	rules := []sarifRule{}
-	for _, group := range result.byPolicy() {
-		rule := newSARIFRule(group.Name)
-		if !slices.Contains(rules, rule) {
-			rules = append(rules, rule)
-		}
-		index := slices.Index(rules, rule)
-		for _, finding := range group.findings {
-			run.Results = append(run.Results, newSARIFResult(finding, index))
-		}
-	}
-	run.Tool.Driver = sarifDriver{Name: "gleaner", Version: version.String(), Rules: rules}
+// sarifParts writes SARIF 2.1.0: one run, with a rule for each policy. The results come first, and what sums them up after.
+type sarifParts struct {
+	results jsonList[sarifResult]
+	rules   []sarifRule
+}
+
+const sarifIndent = "      "
+
+func streamSARIF(out output) partWriter {
 	const schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-	return newJSONEncoder(out, "").Encode(sarifLog{Schema: schema, Version: "2.1.0", Runs: []sarifRun{run}})
+	lead := fmt.Sprintf("{\n  \"$schema\": %q,\n  \"version\": \"2.1.0\",\n  \"runs\": [\n    {\n%s\"results\": ", schema, sarifIndent)
+	return &sarifParts{results: jsonList[sarifResult]{out: out, lead: lead, indent: sarifIndent}, rules: []sarifRule{}}
+}
+
+func (s *sarifParts) add(part Result) error {
+	return s.results.add(func(yield func(sarifResult) bool) {
+		for _, group := range part.byPolicy() {
+			rule := newSARIFRule(group.Name)
+			if !slices.Contains(s.rules, rule) {
+				s.rules = append(s.rules, rule)
+			}
+			index := slices.Index(s.rules, rule)
+			for _, finding := range group.findings {
+				if !yield(newSARIFResult(finding, index)) {
+					return
+				}
+			}
+		}
+	})
+}
+
+func (s *sarifParts) end(whole Result) error {
+	s.results.end()
+	invocations := []sarifInvocation{{
+		ExecutionSuccessful: whole.Complete && len(whole.Errors) == 0,
+		Notifications: slices.Concat(
+			sarifNotifications("error", whole.Errors), sarifNotifications("warning", whole.Warnings), sarifNotifications("note", whole.Notes),
+		),
+	}}
+	out, tool := s.results.out, sarifTool{sarifDriver{Name: "gleaner", Version: version.String(), Rules: s.rules}}
+	err := errors.Join(writeSARIFField(out, "tool", tool), writeSARIFField(out, "invocations", invocations))
+	fmt.Fprint(out, "\n    }\n  ]\n}\n")
+	return err
+}
+
+func writeSARIFField[T any](out output, key string, value T) error {
+	return eachJSON(slices.Values([]T{value}), sarifIndent, func(encoded []byte) { fmt.Fprintf(out, ",\n%s%q: %s", sarifIndent, key, encoded) })
 }
 
 // newSARIFRule fills in the three texts that GitHub code scanning requires of a rule.

@@ -92,8 +92,10 @@ func writeColumns(out output, result Result, wide bool) error {
 	return nil
 }
 
-func (r Result) grid(wide bool) Grid {
-	columns := r.columns(wide)
+func (r Result) grid(wide bool) Grid { return r.gridOf(r.fieldsInUse(), wide) }
+
+func (r Result) gridOf(has fieldsInUse, wide bool) Grid {
+	columns := has.columns(wide)
 	// The plain table gives an age, as kubectl does. The other formats are kept and read later, so they give the time.
 	if at := slices.IndexFunc(columns, func(c column) bool { return c.title == "Created" }); at >= 0 && !wide {
 		columns[at].title, columns[at].value = "Age", age

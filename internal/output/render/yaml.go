@@ -15,10 +15,45 @@ import (
 // YAML string.
 func writeYAML(out output, result Result) error {
 	fmt.Fprintf(out, "complete: %t\n", result.Complete)
-	return errors.Join(writeYAMLList(out, "findings", findingsJSON(result)), writeYAMLList(out, "errors", slices.Values(result.Errors)))
+	parts := &yamlParts{out: out}
+	return errors.Join(parts.add(result), parts.endLists(result))
 }
 
-func writeYAMLList[T any](out output, key string, items iter.Seq[T]) error {
+// yamlParts writes "complete" last, when it is known.
+type yamlParts struct {
+	out     output
+	started bool
+}
+
+func streamYAML(out output) partWriter { return &yamlParts{out: out} }
+
+func (y *yamlParts) add(part Result) error {
+	if len(part.Findings) > 0 && !y.started {
+		fmt.Fprintln(y.out, "findings:")
+		y.started = true
+	}
+	return writeYAMLItems(y.out, findingsJSON(part))
+}
+
+func (y *yamlParts) end(whole Result) error {
+	err := y.endLists(whole)
+	fmt.Fprintf(y.out, "complete: %t\n", whole.Complete)
+	return err
+}
+
+func (y *yamlParts) endLists(whole Result) error {
+	if !y.started {
+		fmt.Fprintln(y.out, "findings: []")
+	}
+	if len(whole.Errors) == 0 {
+		fmt.Fprintln(y.out, "errors: []")
+		return nil
+	}
+	fmt.Fprintln(y.out, "errors:")
+	return writeYAMLItems(y.out, slices.Values(whole.Errors))
+}
+
+func writeYAMLItems[T any](out output, items iter.Seq[T]) error {
 	word, keyword := regexp.MustCompile(`^[A-Za-z][\w./-]*$`), regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
 	scalar := func(value gjson.Result) string {
 		if word.MatchString(value.Str) && !keyword.MatchString(value.Str) {
@@ -26,18 +61,7 @@ func writeYAMLList[T any](out output, key string, items iter.Seq[T]) error {
 		}
 		return value.Raw
 	}
-	empty := true
-	err := eachJSON(items, "", func(encoded []byte) {
-		if empty {
-			fmt.Fprintf(out, "%s:\n", key)
-		}
-		empty = false
-		writeYAMLItem(out, gjson.ParseBytes(encoded), scalar)
-	})
-	if empty {
-		fmt.Fprintf(out, "%s: []\n", key)
-	}
-	return err
+	return eachJSON(items, "", func(encoded []byte) { writeYAMLItem(out, gjson.ParseBytes(encoded), scalar) })
 }
 
 func writeYAMLItem(out output, item gjson.Result, scalar func(gjson.Result) string) {
