@@ -39,5 +39,6 @@ generate: generate-api ## Rewrite every generated file
 
 generate-api:
 	"$$($(TOOLS) controller-gen)" object crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd/bases
+	go run ./hack/trimcrd config/crd/bases/gleaner.dev_namespacedcleaners.yaml storeResourcePath namespacedReports
 
 include $(wildcard make/*.mk)

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -33,8 +35,14 @@ type execution struct {
 }
 
 func (e *execution) perform(ctx context.Context) {
-	active, started := e.cleaner.Status.ActiveRun, e.now()
+	active := e.cleaner.Status.ActiveRun
 	ctx = log.IntoContext(ctx, log.FromContext(ctx).WithValues("run", active.ID))
+	endTurn := e.takeTurn(ctx)
+	if endTurn == nil {
+		return
+	}
+	defer endTurn()
+	started := e.now()
 	log.FromContext(ctx).V(1).Info("Run started", "interruptions", active.Interruptions)
 	defer e.survivePanic(ctx)
 
@@ -48,9 +56,32 @@ func (e *execution) perform(ctx context.Context) {
 		log.FromContext(ctx).Info("Run canceled", "cause", context.Cause(ctx).Error())
 		return
 	}
+	// A slow channel must not keep others waiting.
+	endTurn()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
 	e.announce(ctx, e.now().Sub(started))
+}
+
+// takeTurn waits until the run may start, and returns the function that ends its turn. It returns nil if the run is off.
+func (e *execution) takeTurn(ctx context.Context) func() {
+	if e.awaitTurn == nil {
+		return func() {}
+	}
+	asked := e.now()
+	end, err := e.awaitTurn(ctx, e.cleaner)
+	if err != nil {
+		return nil
+	}
+	deadline, status := e.cleaner.Spec.StartingDeadlineSeconds, &e.cleaner.Status
+	if deadline == nil || !e.cleaner.Spec.Acts() || status.ActiveRun.Interruptions > 0 || int64(e.now().Sub(asked)/time.Second) <= *deadline {
+		return sync.OnceFunc(end)
+	}
+	end()
+	if status.ActiveRun = nil; e.storeStatus(ctx) == nil {
+		e.event(ctx, e.cleaner, corev1.EventTypeWarning, "RunSkipped", "Skipped a run that waited longer for its turn than startingDeadlineSeconds allows")
+	}
+	return nil
 }
 
 // recoverReport finds the Report of a run that was interrupted only after it had written it.
@@ -85,7 +116,7 @@ func (e *execution) produceReport(ctx context.Context) bool {
 	defer cancel()
 	result := e.runner.Apply(timed, plan, run.ApplyOptions{StillWanted: e.stillWanted})
 	e.report = result.Report()
-	e.fail(problemOf(result, e.report))
+	e.fail(e.problemOf(result, e.report))
 
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, errGone):
@@ -118,12 +149,12 @@ func (e *execution) request(ctx context.Context) run.Request {
 }
 
 // problemOf returns nil for a run that did all that it was to do.
-func problemOf(result *run.Result, report *v1alpha1.Report) *readiness {
+func (r *reconciler) problemOf(result *run.Result, report *v1alpha1.Report) *readiness {
 	switch {
 	case !result.Scan.Complete():
 		return notReady(string(result.Scan.Errors[0].Cause), "%s", firstOf(report.Spec.Errors))
 	case result.Forbidden:
-		return notReady(reasonActionForbidden, "The controller was refused the %s. %s. %s", result.Action, howToAllow(result.Cleaner), firstOf(result.Errors))
+		return notReady(reasonActionForbidden, "%s was refused the %s. %s. %s", r.actor(), result.Action, r.howToAllow(result.Cleaner), firstOf(result.Errors))
 	case len(result.Errors) > 0 && (result.Blocked == nil || result.Blocked.Guard != run.GuardBackup):
 		return notReady(reasonActionFailed, "%s", firstOf(result.Errors))
 	case result.Blocked != nil:
@@ -134,8 +165,11 @@ func problemOf(result *run.Result, report *v1alpha1.Report) *readiness {
 
 // stillWanted asks the API server, because the cache may not have heard of an edit yet.
 func (e *execution) stillWanted(ctx context.Context) error {
-	var live v1alpha1.Cleaner
-	err := retry.Do(ctx, func() error { return e.client.Get(ctx, client.ObjectKeyFromObject(e.cleaner), &live) })
+	var live *v1alpha1.Cleaner
+	err := retry.Do(ctx, func() (err error) {
+		live, err = e.cleaners.Live(ctx, e.cleaner.Name)
+		return err
+	})
 	switch {
 	case client.IgnoreNotFound(err) != nil:
 		return fmt.Errorf("read the Cleaner again: %w", err)
@@ -144,7 +178,7 @@ func (e *execution) stillWanted(ctx context.Context) error {
 	case live.Generation != e.cleaner.Generation:
 		return errEdited
 	}
-	if err := e.cleaners.StillAllows(&live); err != nil {
+	if err := e.cleaners.StillAllows(ctx, live); err != nil {
 		return err
 	}
 	if mine, theirs := e.cleaner.Status.ActiveRun, live.Status.ActiveRun; theirs == nil || theirs.ID != mine.ID || theirs.Interruptions != mine.Interruptions {

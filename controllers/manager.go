@@ -68,11 +68,11 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	if options.UpdateCRDs {
-		if err := updateCRDs(ctx, direct); err != nil {
+		if err := updateCRDs(ctx, direct, options.Tenants != nil); err != nil {
 			return err
 		}
 	}
-	if err := cmp.Or(served(direct, "Cleaner"), served(direct, "Report")); err != nil {
+	if err := checkCRDs(direct, options.Tenants != nil); err != nil {
 		return err
 	}
 	mgr, err := manager.New(config, managerOptions(direct, options))
@@ -104,6 +104,9 @@ func managerOptions(direct client.Client, options Options) manager.Options {
 		RenewDeadline:                 new(lease * 2 / 3),
 		RetryPeriod:                   new(lease * 2 / 15),
 	}
+	if options.Tenants != nil {
+		managed.Cache.ByObject = tenantCache()
+	}
 	if !options.InsecureMetrics {
 		managed.Metrics.FilterProvider = func(*rest.Config, *http.Client) (metricsserver.Filter, error) {
 			return func(log logr.Logger, next http.Handler) (http.Handler, error) {
@@ -124,32 +127,25 @@ func leaseName(selector labels.Selector) string {
 
 func register(mgr manager.Manager, direct client.Client, options Options) error {
 	backups := backup.NewSecretStore(direct, options.Namespace, backup.StoreOptions{Retention: options.BackupRetention, MaxBytes: options.BackupMaxBytes})
-	r, err := newReconciler(mgr, direct, backups, options)
+	series := metrics.New(runtimemetrics.Registry, k8scleaner.NewMetrics(runtimemetrics.Registry))
+	r, err := newReconciler(mgr, direct, backups, series, options)
 	if err != nil {
 		return err
 	}
 	takeover := k8scleaner.NewTakeover(mgr.GetCache(), direct, r.reports, options.Namespace)
 	r.cleaners = takeover
-	err = builder.ControllerManagedBy(mgr).
+	err = newController(mgr, options.Reconciles).
 		For(&v1alpha1.Cleaner{}).
 		WatchesRawSource(runtimesource.Func(r.runs.connect)).
-		WithLogConstructor(func(request *reconcile.Request) logr.Logger {
-			if request == nil {
-				return mgr.GetLogger()
-			}
-			return mgr.GetLogger().WithValues("cleaner", request.Name)
-		}).
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: options.Reconciles,
-			// After an error the retry replaces the timer for the next scheduled run, so a long back-off would delay that run.
-			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, recheckAfter),
-		}).
-		Complete(takeover.Wrap(r, r.runs.running))
+		Complete(takeover.Wrap(&clusterWide{reconciler: r, cache: takeover, series: series, exported: map[string]types.UID{}}, r.runs.running))
 	err = errors.Join(err, mgr.Add(r.runs), mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping))
 	if !options.ReadOnly {
 		err = errors.Join(err, mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
 			return expire(ctx, backups, r.runner, cmp.Or(options.BackupRetention, backup.DefaultRetention))
 		})))
+	}
+	if options.Tenants != nil {
+		err = errors.Join(err, registerTenants(mgr, direct, options))
 	}
 	if options.Dashboard != nil {
 		err = errors.Join(err, mgr.Add(everyReplica(options.Dashboard)))
@@ -157,7 +153,25 @@ func register(mgr manager.Manager, direct client.Client, options Options) error 
 	return err
 }
 
-func newReconciler(mgr manager.Manager, direct client.Client, backups backup.Store, options Options) (*reconciler, error) {
+func newController(mgr manager.Manager, workers int) *builder.Builder {
+	return builder.ControllerManagedBy(mgr).
+		WithLogConstructor(func(request *reconcile.Request) logr.Logger {
+			switch {
+			case request == nil:
+				return mgr.GetLogger()
+			case request.Namespace != "":
+				return mgr.GetLogger().WithValues("namespace", request.Namespace, "cleaner", request.Name)
+			}
+			return mgr.GetLogger().WithValues("cleaner", request.Name)
+		}).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			// After an error the retry replaces the timer for the next scheduled run, so a long back-off would delay that run.
+			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, recheckAfter),
+		})
+}
+
+func newReconciler(mgr manager.Manager, direct client.Client, backups backup.Store, series observer, options Options) (*reconciler, error) {
 	cluster, err := source.NewCluster(mgr.GetConfig())
 	if err != nil {
 		return nil, err
@@ -177,18 +191,20 @@ func newReconciler(mgr manager.Manager, direct client.Client, backups backup.Sto
 	if err != nil {
 		return nil, err
 	}
+	recorder := mgr.GetEventRecorder("gleaner")
 	return &reconciler{
-		options:  options,
-		now:      engine.Time,
-		client:   direct,
-		events:   mgr.GetEventRecorder("gleaner"),
+		options: options,
+		now:     engine.Time,
+		client:  direct,
+		events: func(_ context.Context, cleaner *v1alpha1.Cleaner, eventType, reason, note string) {
+			recorder.Eventf(cleaner, nil, eventType, reason, "Run", "%s", note)
+		},
 		runs:     newRuns(),
 		engine:   engine,
 		runner:   runner,
 		reports:  store,
 		notifier: notify.New(direct, notify.Options{ClusterName: options.ClusterName, Namespace: options.Namespace}),
-		metrics:  metrics.New(runtimemetrics.Registry, k8scleaner.NewMetrics(runtimemetrics.Registry)),
-		exported: map[string]types.UID{},
+		metrics:  series,
 	}, nil
 }
 

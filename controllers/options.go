@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"gleaner.dev/gleaner/internal/scan/impact"
+	"gleaner.dev/gleaner/internal/scan/signals"
 	"gleaner.dev/gleaner/knowledge"
 	"gleaner.dev/gleaner/lua"
 )
@@ -28,8 +29,11 @@ type Options struct {
 	LeaseDuration time.Duration
 	// ReadOnly runs every Cleaner as Scan.
 	ReadOnly bool
-	// UpdateCRDs brings both CRDs to this build's schema at start.
+	// UpdateCRDs brings the CRDs to this build's schema at start.
 	UpdateCRDs bool
+
+	// Tenants, if set, has the controller serve NamespacedCleaners too.
+	Tenants *TenantOptions
 
 	// TeamLabel and Prices are those of scan.Engine.
 	TeamLabel string
@@ -55,4 +59,30 @@ type Options struct {
 	Reconciles, ReportWriters int
 	// SyncPeriod is how often every Cleaner is reconciled even if nothing has changed. Zero means ten hours.
 	SyncPeriod time.Duration
+}
+
+// TenantOptions limit NamespacedCleaners. MaxCleaners, ConcurrentRuns and Timeout must be positive.
+type TenantOptions struct {
+	// AllowedHosts are those that their notifications and metric sources may call. The zero value allows none.
+	AllowedHosts signals.AllowedHosts
+	// MaxCleaners is how many run in one namespace, and ConcurrentRuns how many namespaces have a run at the same time.
+	MaxCleaners, ConcurrentRuns int
+	// MinInterval is the least time between the starts of one Cleaner's runs, and Timeout the most that spec.timeout gives.
+	MinInterval, Timeout time.Duration
+	// LuaMemory is the budget of one script, and of the compressed objects that one run keeps for its scripts.
+	LuaMemory int64
+	// BackupMaxBytes bounds the backups of one namespace. Zero means the default.
+	BackupMaxBytes int64
+}
+
+// WorkerMemory returns the most memory that the Lua workers of all NamespacedCleaners use together.
+func (o *TenantOptions) WorkerMemory() int64 {
+	if o == nil {
+		return 0
+	}
+	return int64(o.ConcurrentRuns)*lua.SingleSize(o.LuaMemory) + lua.SingleSize(0)
+}
+
+func (o *TenantOptions) allowedHosts() signals.AllowedHosts {
+	return o.AllowedHosts.WithAdvice("an administrator can add it to the controller's --namespaced-allowed-hosts")
 }

@@ -29,6 +29,9 @@ const (
 	reasonActionFailed      = "ActionFailed"
 	reasonReportFailed      = "ReportFailed"
 	reasonInterrupted       = "Interrupted"
+	reasonNamespaceRefused  = "NamespaceRefused"
+	reasonTooManyCleaners   = "TooManyCleaners"
+	reasonAccountMissing    = "ServiceAccountNotFound"
 )
 
 const maxMessageBytes = 2 << 10
@@ -115,8 +118,25 @@ func (r *reconciler) withheld(cleaner *v1alpha1.Cleaner) *readiness {
 	return nil
 }
 
-// howToAllow names the chart values that give the controller the right to act.
-func howToAllow(cleaner *v1alpha1.Cleaner) string {
+// actor names who acts, at the start of a sentence.
+func (r *reconciler) actor() string {
+	if r.account != "" {
+		return "The ServiceAccount " + r.account
+	}
+	return "The controller"
+}
+
+// howToAllow says how the actor gets the right to act.
+func (r *reconciler) howToAllow(cleaner *v1alpha1.Cleaner) string {
+	if r.account != "" {
+		verbs := "the verb delete"
+		if cleaner.Spec.Action == v1alpha1.ActionTransform {
+			verbs = "the verb patch"
+		} else if cleaner.Spec.Quarantine != nil {
+			verbs = "the verbs delete and patch"
+		}
+		return fmt.Sprintf("Grant it %s with a RoleBinding in %s", verbs, cleaner.Namespace)
+	}
 	if cleaner.Spec.Action == v1alpha1.ActionTransform {
 		return "Set the chart value rbac.allowTransform=true, or grant the controller's ServiceAccount the verb patch"
 	}

@@ -4,20 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
-	"gleaner.dev/gleaner/internal/output/metrics"
 	"gleaner.dev/gleaner/internal/output/notify"
 	"gleaner.dev/gleaner/internal/run"
 	"gleaner.dev/gleaner/internal/scan"
@@ -29,56 +25,45 @@ import (
 const recheckAfter = 10 * time.Second
 
 // reconciler decides when each Cleaner runs. All that a successor needs to carry on is in the status and the Report.
+// It has one identity: the controller's for Cleaners, and a ServiceAccount for a NamespacedCleaner.
 type reconciler struct {
 	options  Options
 	now      func() time.Time
 	cleaners cleanerStore
+	// account names the ServiceAccount. It is empty for the controller.
+	account string
 	// client is uncached.
 	client client.Client
-	events events.EventRecorder
+	events func(ctx context.Context, cleaner *v1alpha1.Cleaner, eventType, reason, note string)
 	runs   *runs
+	// awaitTurn, if set, holds a run back until it may start, and returns the function that ends its turn.
+	awaitTurn func(context.Context, *v1alpha1.Cleaner) (end func(), err error)
 
 	engine   *scan.Engine
 	runner   *run.Runner
 	reports  *reports.Store
 	notifier *notify.Notifier
-	metrics  *metrics.Metrics
-
-	mu sync.Mutex
-	// exported has the UID of each Cleaner whose stored Report has been loaded into the metrics.
-	exported map[string]types.UID
+	metrics  observer
 }
 
-// Reconcile implements reconcile.Reconciler.
-func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	cleaner, err := r.cleaners.Get(ctx, request.Name)
-	if apierrors.IsNotFound(err) {
-		cleaner = nil
-	} else if err != nil {
-		return reconcile.Result{}, err
-	}
-	// Nothing is done during a run. When the run ends, it queues the Cleaner again.
-	if r.runs.busy(request.Name, cleaner) {
-		return reconcile.Result{}, nil
-	}
-	if cleaner == nil {
-		return reconcile.Result{}, r.forget(ctx, request.Name)
-	}
+// observer takes what the metrics need to know.
+type observer interface {
+	SetStatus(*v1alpha1.Cleaner)
+	ObserveRun(report *v1alpha1.Report, took time.Duration)
+	ObserveFailure(cleaner string)
+	ObserveNotificationFailure(cleaner, notification string, channel v1alpha1.NotificationType)
+}
 
-	result, err := r.reconcile(ctx, cleaner)
+// unlessStale retries without an error if the Cleaner has changed since it was read. The watch will deliver the newer one.
+func unlessStale(result reconcile.Result, err error) (reconcile.Result, error) {
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-		// The cached Cleaner is out of date. The watch will deliver the newer one.
 		return reconcile.Result{RequeueAfter: time.Second}, nil
 	}
 	return result, err
 }
 
+// reconcile takes the next step of a Cleaner that has no run under way.
 func (r *reconciler) reconcile(ctx context.Context, cleaner *v1alpha1.Cleaner) (reconcile.Result, error) {
-	if cleaner.DeletionTimestamp != nil {
-		return reconcile.Result{}, nil
-	}
-	r.restoreMetrics(ctx, cleaner)
-
 	before := cleaner.Status.DeepCopy()
 	next, err := r.advance(ctx, cleaner)
 	if err == nil {
@@ -164,40 +149,9 @@ func (r *reconciler) untilNext(cleaner *v1alpha1.Cleaner) time.Duration {
 	return wait
 }
 
-// restoreMetrics exports the stored Report when this process first meets a Cleaner.
-func (r *reconciler) restoreMetrics(ctx context.Context, cleaner *v1alpha1.Cleaner) {
-	r.mu.Lock()
-	known := r.exported[cleaner.Name]
-	r.exported[cleaner.Name] = cleaner.UID
-	r.mu.Unlock()
-	if known == cleaner.UID {
-		return
-	}
-	r.metrics.Forget(cleaner.Name)
-	report, err := r.reports.Latest(ctx, cleaner)
-	if err != nil {
-		log.FromContext(ctx).Error(err, "Cannot restore the metrics; they return with the next run")
-	} else if report != nil {
-		r.metrics.Restore(report)
-	}
-}
-
-// forget drops the metrics of a Cleaner that has left the cache. It also deletes the Report, unless the Cleaner only moved
-// to another shard.
-func (r *reconciler) forget(ctx context.Context, name string) error {
-	r.mu.Lock()
-	delete(r.exported, name)
-	r.mu.Unlock()
-	r.metrics.Forget(name)
-	if err := r.client.Get(ctx, client.ObjectKey{Name: name}, &v1alpha1.Cleaner{}); !apierrors.IsNotFound(err) {
-		return err
-	}
-	return r.reports.Remove(ctx, name)
-}
-
 // event records an Event on the Cleaner, and logs it.
 func (r *reconciler) event(ctx context.Context, cleaner *v1alpha1.Cleaner, eventType, reason, message string) {
 	const maxNoteBytes = 1 << 10
 	log.FromContext(ctx).Info(message, "reason", reason, "type", eventType)
-	r.events.Eventf(cleaner, nil, eventType, reason, "Run", "%s", text.Clip(text.Line(message), maxNoteBytes))
+	r.events(ctx, cleaner, eventType, reason, text.Clip(text.Line(message), maxNoteBytes))
 }

@@ -27,7 +27,7 @@ const idleAfter = 3 * time.Second
 // runs gives each run a goroutine of its own, so that a slow one holds up neither Reconcile nor another Cleaner.
 type runs struct {
 	mu      sync.Mutex
-	active  map[string]activeRun
+	active  map[types.NamespacedName]activeRun
 	queue   workqueue.TypedInterface[reconcile.Request]
 	idle    *time.Timer
 	stopped bool
@@ -41,7 +41,7 @@ type activeRun struct {
 }
 
 func newRuns() *runs {
-	return &runs{active: map[string]activeRun{}, idle: time.AfterFunc(idleAfter, debug.FreeOSMemory)}
+	return &runs{active: map[types.NamespacedName]activeRun{}, idle: time.AfterFunc(idleAfter, debug.FreeOSMemory)}
 }
 
 // connect receives the controller's work queue, so that the end of a run can queue a reconcile.
@@ -60,7 +60,7 @@ func (r *runs) start(ctx context.Context, cleaner *v1alpha1.Cleaner, work func(c
 		return
 	}
 	ctx, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	name := cleaner.Name
+	name := types.NamespacedName{Namespace: cleaner.Namespace, Name: cleaner.Name}
 	r.active[name] = activeRun{uid: cleaner.UID, generation: cleaner.Generation, cancel: cancel}
 	r.idle.Stop()
 	r.group.Go(func() {
@@ -70,18 +70,18 @@ func (r *runs) start(ctx context.Context, cleaner *v1alpha1.Cleaner, work func(c
 	})
 }
 
-func (r *runs) end(name string) {
+func (r *runs) end(name types.NamespacedName) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if delete(r.active, name); len(r.active) == 0 {
 		r.idle.Reset(idleAfter)
 	}
-	r.queue.Add(reconcile.Request{NamespacedName: types.NamespacedName{Name: name}})
+	r.queue.Add(reconcile.Request{NamespacedName: name})
 }
 
 // busy reports whether a run is under way. It cancels that run if the Cleaner has been edited, replaced or deleted (nil)
 // since it started.
-func (r *runs) busy(name string, cleaner *v1alpha1.Cleaner) bool {
+func (r *runs) busy(name types.NamespacedName, cleaner *v1alpha1.Cleaner) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	run, busy := r.active[name]
@@ -111,6 +111,6 @@ func (r *runs) Start(ctx context.Context) error {
 func (r *runs) running(name string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	_, running := r.active[name]
+	_, running := r.active[types.NamespacedName{Name: name}]
 	return running
 }

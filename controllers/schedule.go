@@ -108,9 +108,11 @@ func resumable(cleaner *v1alpha1.Cleaner, interrupted *v1alpha1.ActiveRun, now t
 }
 
 // scansAtOnce is true for a Scan that is new or edited. One that another controller has run keeps to its schedule.
+// A NamespacedCleaner counts as new when it has got its account or its place.
 func scansAtOnce(cleaner *v1alpha1.Cleaner) bool {
 	inherited := neverReconciled(cleaner) && cleaner.Status.LastRunTime != nil
-	return !cleaner.Spec.Acts() && edited(cleaner) && !inherited
+	admitted := readyReason(cleaner) == reasonAccountMissing || readyReason(cleaner) == reasonTooManyCleaners
+	return !cleaner.Spec.Acts() && (edited(cleaner) && !inherited || admitted)
 }
 
 func runNowAsked(cleaner *v1alpha1.Cleaner) bool {

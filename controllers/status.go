@@ -5,7 +5,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	clientretry "k8s.io/client-go/util/retry"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/retry"
@@ -13,14 +12,14 @@ import (
 
 // cleanerStore is where the reconciler gets Cleaners from, and what may keep them from acting.
 type cleanerStore interface {
-	// Get reads from the cache.
-	Get(ctx context.Context, name string) (*v1alpha1.Cleaner, error)
+	// Live reads from the API server.
+	Live(ctx context.Context, name string) (*v1alpha1.Cleaner, error)
 	// WriteStatus fails with a conflict if the Cleaner has changed since it was read.
 	WriteStatus(context.Context, *v1alpha1.Cleaner) error
 	// Withholds returns the reason and message of Ready for a Cleaner that must run as Scan, or empty strings.
 	Withholds(*v1alpha1.Cleaner) (reason, message string)
 	// StillAllows asks the same of a live Cleaner, in the middle of its action.
-	StillAllows(*v1alpha1.Cleaner) error
+	StillAllows(context.Context, *v1alpha1.Cleaner) error
 	// PriorCounts returns, by UID, the occurrences that were counted before the Cleaner's first Report.
 	PriorCounts(context.Context, *v1alpha1.Cleaner) map[string]int
 }
@@ -43,8 +42,8 @@ func (r *reconciler) writeStatusOfRun(ctx context.Context, cleaner *v1alpha1.Cle
 			if !apierrors.IsConflict(conflict) {
 				return conflict
 			}
-			var live v1alpha1.Cleaner
-			if err := r.client.Get(ctx, client.ObjectKeyFromObject(cleaner), &live); err != nil {
+			live, err := r.cleaners.Live(ctx, cleaner.Name)
+			if err != nil {
 				return err
 			}
 			if live.UID != cleaner.UID {

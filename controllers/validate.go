@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ func (r *reconciler) preflight(ctx context.Context, cleaner *v1alpha1.Cleaner) *
 		case errors.Is(err, source.ErrUnknownKind) && !selector.Optional:
 			return notReady(reasonKindNotInstalled, "spec.resourcePolicySet.resourceSelectors[%d]: %v", i, err)
 		case allowed || selector.Evidence || len(kinds) == 0:
-		case len(kinds) > 1 || selector.NamespaceSelector != "" || !r.denied(ctx, cleaner.Spec.Action, kinds[0], selector.Namespace):
+		case len(kinds) > 1 || selector.NamespaceSelector != "" || !r.denied(ctx, cleaner.Spec.Action, kinds[0], cmp.Or(cleaner.Namespace, selector.Namespace)):
 			allowed = true
 		default:
 			denied = append(denied, kinds[0].Resource)
@@ -85,8 +86,8 @@ func (r *reconciler) preflight(ctx context.Context, cleaner *v1alpha1.Cleaner) *
 	if allowed || len(denied) == 0 {
 		return nil
 	}
-	return notReady(reasonMissingPermission, "The controller may not %s %s. %s",
-		strings.ToLower(string(cleaner.Spec.Action)), strings.Join(denied, " or "), howToAllow(cleaner))
+	return notReady(reasonMissingPermission, "%s may not %s %s. %s", r.actor(),
+		strings.ToLower(string(cleaner.Spec.Action)), strings.Join(denied, " or "), r.howToAllow(cleaner))
 }
 
 func (r *reconciler) denied(ctx context.Context, action v1alpha1.Action, kind source.Kind, namespace string) bool {

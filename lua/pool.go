@@ -4,6 +4,7 @@
 package lua
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,12 +23,16 @@ const idleLife = 5 * time.Second
 type Options struct {
 	// Memory is the budget of one script in bytes. Zero is 256 MiB. It is lowered to what the container can hold.
 	Memory int64
+	// Reserved is the memory of the container that other pools use. At most a third of the container counts.
+	Reserved int64
 }
 
 // Pool runs scripts. It is safe for concurrent use.
 type Pool struct {
 	scheduler scheduler
 	spare     int64
+	// remedy, if set, says what to do about a script that ran out of memory.
+	remedy string
 	// Tests change these, so that they do not depend on the speed of the machine.
 	idleLife, traceLimit time.Duration
 	onPosition           func(line int, object string)
@@ -44,6 +49,7 @@ type Pool struct {
 // NewPool returns a pool. Its workers start on demand and exit when idle.
 func NewPool(options Options) *Pool {
 	container := containerMemory()
+	container -= min(options.Reserved, container/3)
 	size := planMemory(options.Memory, container)
 	pool := newPool(size, slowAfter)
 	pool.spare = size.spare(container)
@@ -160,7 +166,7 @@ func (p *Pool) causeOfDeath(worker *process) string {
 	if !worker.last.outOfMemory {
 		return fmt.Sprintf("the Lua worker died (%s); if the system killed it for its memory, lower --lua-memory", worker.command.ProcessState)
 	}
-	remedy := "raise --lua-memory"
+	remedy := cmp.Or(p.remedy, "raise --lua-memory")
 	if p.scheduler.budgetReduced {
 		remedy = "raise the container's memory limit, which leaves no room for more --lua-memory"
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -34,7 +35,42 @@ func crdPage() (string, error) {
 			}
 		}
 	}
+	for _, pair := range [][2]string{{crd.NamespacedCleaners, crd.Cleaners}, {crd.NamespacedReports, crd.Reports}} {
+		if err := writeVariant(&page, pair[0], pair[1]); err != nil {
+			return "", err
+		}
+	}
 	return page.String(), nil
+}
+
+// writeVariant describes a kind by how its spec differs from another's.
+func writeVariant(page io.Writer, manifest, baseManifest string) error {
+	var variant, base apiextensionsv1.CustomResourceDefinition
+	if err := errors.Join(yaml.Unmarshal([]byte(manifest), &variant), yaml.Unmarshal([]byte(baseManifest), &base)); err != nil {
+		return err
+	}
+	kind, version, baseKind := variant.Spec.Names.Kind, variant.Spec.Versions[0], base.Spec.Names.Kind
+	root := version.Schema.OpenAPIV3Schema
+	fmt.Fprintf(page, "\n## %s\n\n`%s/%s`, scope %s. %s\n", kind, variant.Spec.Group, version.Name, variant.Spec.Scope, cell(root.Description))
+	added := root.Properties["spec"]
+	var missing []string
+	for _, name := range slices.Sorted(maps.Keys(base.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties)) {
+		if _, has := added.Properties[name]; !has {
+			missing = append(missing, code("spec."+name))
+		}
+		delete(added.Properties, name)
+	}
+	fmt.Fprintf(page, "\nIt has the fields of a [%s](#%s)", baseKind, strings.ToLower(baseKind))
+	if len(missing) > 0 {
+		fmt.Fprintf(page, ", except %s", strings.Join(missing, " and "))
+	}
+	if len(added.Properties) == 0 {
+		fmt.Fprint(page, ".\n")
+		return nil
+	}
+	fmt.Fprint(page, ". It adds these:\n")
+	writeObject(page, kind+".spec", &added)
+	return nil
 }
 
 // writeObject writes a table of an object's fields, and then one for each object in it.

@@ -61,7 +61,7 @@ func (a *app) runController(ctx context.Context, flags *controllerFlags) error {
 	for _, fault := range options.Knowledge.Faults {
 		logger.Error(fault, "Cannot read a knowledge pack, so every run is incomplete until it is mended and the controller restarts")
 	}
-	options.Lua = lua.NewPool(lua.Options{Memory: int64(flags.luaMemory)})
+	options.Lua = lua.NewPool(lua.Options{Memory: int64(flags.luaMemory), Reserved: options.Tenants.WorkerMemory()})
 	defer options.Lua.Close()
 	keepHeapWithin(options.Lua.Spare())
 	if flags.enableWeb {

@@ -20,6 +20,7 @@ type controllerFlags struct {
 	qps                      float32
 	burst, webPort           int
 	impact                   impactFlags
+	tenants                  tenantFlags
 	knowledge                []string
 	webHost                  string
 	enableWeb, webReadOnly   bool
@@ -31,7 +32,7 @@ func (f *controllerFlags) add(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "Run Cleaners only while holding a lease, so that several replicas are safe")
 	flags.DurationVar(&o.LeaseDuration, "leader-elect-lease-duration", 15*time.Second, "How long the other replicas wait for a leader that has died")
 	flags.StringVar(&f.selector, "cleaner-selector", "", "Serve only the Cleaners that match this label `SELECTOR`; each selector has its own lease")
-	flags.BoolVar(&o.UpdateCRDs, "update-crds", true, "Bring the Cleaner and Report CRDs up to date at start")
+	flags.BoolVar(&o.UpdateCRDs, "update-crds", true, "Bring Gleaner's CRDs up to date at start")
 	flags.StringVar(&o.ClusterName, "cluster-name", "", "The `NAME` of this cluster in notifications")
 	flags.Var(&f.luaMemory, "lua-memory", "Memory budget of one script, such as 1Gi (default 256Mi)")
 	addKnowledgeFlag(flags, &f.knowledge)
@@ -42,6 +43,7 @@ func (f *controllerFlags) add(flags *pflag.FlagSet) {
 	flags.Var((*longDuration)(&o.BackupRetention), "backup-retention", "How long backups are kept, such as 30d")
 	f.backupMaxSize = byteSize(backup.DefaultMaxBytes)
 	flags.Var(&f.backupMaxSize, "backup-max-size", "Total size of all backups; a full store blocks actions")
+	f.tenants.add(flags)
 
 	flags.StringVar(&o.HealthAddress, "health-addr", ":9440", "The `ADDRESS` of /healthz and /readyz; 0 turns them off")
 	flags.StringVar(&o.MetricsAddress, "diagnostics-address", ":8443", "The `ADDRESS` of /metrics, served over HTTPS to those whom RBAC allows; 0 turns it off")
@@ -66,6 +68,9 @@ func (f *controllerFlags) options() (controllers.Options, error) {
 	options.TeamLabel = f.impact.teamLabel
 	var err error
 	if options.Prices, err = f.impact.load(); err != nil {
+		return options, err
+	}
+	if options.Tenants, err = f.tenants.options(); err != nil {
 		return options, err
 	}
 	if options.Selector, err = labels.Parse(f.selector); err != nil {

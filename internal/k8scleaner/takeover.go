@@ -66,6 +66,12 @@ func (t *Takeover) Get(ctx context.Context, name string) (*v1alpha1.Cleaner, err
 	return cleaner, err
 }
 
+// Live returns a Cleaner from the API server, with the status that is stored there.
+func (t *Takeover) Live(ctx context.Context, name string) (*v1alpha1.Cleaner, error) {
+	cleaner := &v1alpha1.Cleaner{}
+	return cleaner, t.client.Get(ctx, client.ObjectKey{Name: name}, cleaner)
+}
+
 // WriteStatus stores the status, unless the Cleaner has changed since it was read.
 func (t *Takeover) WriteStatus(ctx context.Context, cleaner *v1alpha1.Cleaner) error {
 	stored := cleaner.DeepCopy()
@@ -103,7 +109,7 @@ func (t *Takeover) Withholds(cleaner *v1alpha1.Cleaner) (reason, message string)
 }
 
 // StillAllows checks a Cleaner that was just read from the API server, in the middle of its action.
-func (*Takeover) StillAllows(live *v1alpha1.Cleaner) error {
+func (*Takeover) StillAllows(_ context.Context, live *v1alpha1.Cleaner) error {
 	switch {
 	case live.Status.ObservedGeneration == 0:
 		return errors.New("k8s-cleaner's CRD is installed")

@@ -212,7 +212,7 @@ func systemNamespaceIsNotNamed(g guards, finding *scan.Finding) *scan.Fate {
 	if isNamespace(finding.ID) {
 		namespace = finding.Name
 	}
-	if !isSystemNamespace(namespace, g.ownNamespace) || namesNamespace(g.spec, finding) {
+	if !IsSystemNamespace(namespace, g.ownNamespace) || namesNamespace(g.spec, finding) {
 		return nil
 	}
 	return blockedBy(GuardSystemNamespace, "%s is acted on only when a selector names it", namespace)

@@ -16,8 +16,8 @@ import (
 
 func isNamespace(id object.ID) bool { return id.Group == "" && id.Kind == "Namespace" }
 
-// isSystemNamespace reports whether a namespace is Gleaner's own, or has a prefix that Kubernetes or OpenShift reserves.
-func isSystemNamespace(namespace, own string) bool {
+// IsSystemNamespace reports whether a namespace is Gleaner's own, or has a prefix that Kubernetes or OpenShift reserves.
+func IsSystemNamespace(namespace, own string) bool {
 	return namespace != "" && (namespace == own || strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "openshift-"))
 }
 

@@ -162,7 +162,7 @@ func (r *Runner) closureRules(cleaner *v1alpha1.Cleaner) closure.Rules {
 		Orphan:          options != nil && options.PropagationPolicy != nil && *options.PropagationPolicy == metav1.DeletePropagationOrphan,
 		Disuse:          findsDisuse(cleaner),
 		Exclude:         cleaner.Spec.Exclude,
-		SystemNamespace: func(namespace string) bool { return isSystemNamespace(namespace, r.options.Namespace) },
+		SystemNamespace: func(namespace string) bool { return IsSystemNamespace(namespace, r.options.Namespace) },
 	}
 }
 

@@ -134,19 +134,23 @@ func (m *Metrics) ObserveRun(report *v1alpha1.Report, took time.Duration) {
 	m.setDeletions(report, time.Now())
 	m.extra.Observe(report)
 
-	result := resultComplete
-	if !report.Spec.Complete {
-		result = resultIncomplete
-	} else if len(report.Spec.Errors) > 0 {
-		result = resultFailed
-	}
-	m.runs.WithLabelValues(report.Name, result).Inc()
+	m.runs.WithLabelValues(report.Name, resultOf(report)).Inc()
 	m.duration.WithLabelValues(report.Name).Observe(took.Seconds())
 	if report.Spec.Action != v1alpha1.ActionScan {
 		for i := range report.Spec.ResourceInfo {
 			m.actions.WithLabelValues(report.Name, string(report.Spec.ResourceInfo[i].Outcome)).Inc()
 		}
 	}
+}
+
+func resultOf(report *v1alpha1.Report) string {
+	switch {
+	case !report.Spec.Complete:
+		return resultIncomplete
+	case len(report.Spec.Errors) > 0:
+		return resultFailed
+	}
+	return resultComplete
 }
 
 // ObserveFailure counts a run that ended without a Report.

@@ -25,11 +25,12 @@ type retryingTransport struct {
 	next           http.RoundTripper
 	pause          time.Duration
 	attemptTimeout time.Duration
+	checkHost      func(*url.URL) error
 }
 
 func newHTTPClient(options Options) *http.Client {
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: options.TLS, DisableKeepAlives: true}
-	return &http.Client{Transport: retryingTransport{next: transport, pause: options.RetryPause, attemptTimeout: options.Timeout / maxAttempts}}
+	return &http.Client{Transport: retryingTransport{next: transport, pause: options.RetryPause, attemptTimeout: options.Timeout / maxAttempts, checkHost: options.CheckHost}}
 }
 
 // RoundTrip sends the request, and repeats it after a temporary failure.
@@ -38,6 +39,11 @@ func (t retryingTransport) RoundTrip(request *http.Request) (response *http.Resp
 	if request.Body != nil {
 		defer request.Body.Close()
 		if body, err = io.ReadAll(request.Body); err != nil {
+			return nil, err
+		}
+	}
+	if t.checkHost != nil {
+		if err := t.checkHost(request.URL); err != nil {
 			return nil, err
 		}
 	}

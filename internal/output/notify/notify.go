@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -38,6 +39,8 @@ type Options struct {
 	RetryPause time.Duration
 	// TLS replaces the system's settings, such as its trusted roots.
 	TLS *tls.Config
+	// CheckHost, if set, must accept the host and port of each request and each mail server.
+	CheckHost func(*url.URL) error
 }
 
 // Notifier posts to the channels of Cleaners. It is safe for concurrent use.

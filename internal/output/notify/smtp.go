@@ -9,6 +9,7 @@ import (
 	"net"
 	netmail "net/mail"
 	"net/textproto"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -140,6 +141,11 @@ func (n *Notifier) mailServer(settings secret, sender string) (*mail.Client, err
 	port, err := strconv.ParseUint(cmp.Or(settings.values["SMTP_PORT"], "587"), 10, 16)
 	if err != nil {
 		return nil, fmt.Errorf("SMTP_PORT in the Secret %s is not a port number", settings.name)
+	}
+	if n.options.CheckHost != nil {
+		if err := n.options.CheckHost(&url.URL{Host: net.JoinHostPort(host, strconv.FormatUint(port, 10))}); err != nil {
+			return nil, err
+		}
 	}
 	options := []mail.Option{mail.WithPort(int(port)), mail.WithTLSPolicy(mail.TLSOpportunistic), mail.WithTimeout(n.options.Timeout / maxAttempts)}
 	if port == implicitTLSPort {

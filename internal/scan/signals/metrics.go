@@ -62,9 +62,9 @@ func (r *Reader) prometheus(ctx context.Context, config *v1alpha1.MetricSource) 
 	// Check the host first, so that the Secret is never read for a host that is not allowed.
 	if !r.metricHosts.allow(base) {
 		if ref != nil {
-			return nil, notAllowed(fmt.Sprintf("metricSource would send the Secret %s/%s to", ref.Namespace, ref.Name), base)
+			return nil, r.metricHosts.notAllowed(fmt.Sprintf("metricSource would send the Secret %s/%s to", ref.Namespace, ref.Name), base)
 		}
-		return nil, notAllowed("metricSource would call", base)
+		return nil, r.metricHosts.notAllowed("metricSource would call", base)
 	}
 	server := &prometheus{
 		client:   &http.Client{CheckRedirect: r.metricHosts.checkRedirect},

@@ -23,6 +23,8 @@ const maxRedirects = 10
 type AllowedHosts struct {
 	all    bool
 	listed []hostPort
+	// advice, if set, tells how a host is allowed, in place of the CLI's flag.
+	advice string
 }
 
 // hostPort has a lower-case host. An empty port stands for every port.
@@ -75,9 +77,26 @@ func (a AllowedHosts) allow(address *url.URL) bool {
 	return a.all || slices.Contains(a.listed, wanted) || slices.Contains(a.listed, hostPort{host: wanted.host})
 }
 
+// WithAdvice returns the same hosts, whose refusals end with this advice on how to allow another.
+func (a AllowedHosts) WithAdvice(advice string) AllowedHosts {
+	a.advice = advice
+	return a
+}
+
+// Check returns an error unless an address is on an allowed host.
+func (a AllowedHosts) Check(address *url.URL) error {
+	if a.allow(address) {
+		return nil
+	}
+	return a.notAllowed("it would call", address)
+}
+
 // notAllowed explains a refusal. The action is a phrase such as "metricSource would call".
-func notAllowed(action string, address *url.URL) error {
+func (a AllowedHosts) notAllowed(action string, address *url.URL) error {
 	host := text.Clip(address.Host, 260)
+	if a.advice != "" {
+		return fmt.Errorf("%s %s, which is not allowed: %s", action, host, a.advice)
+	}
 	return fmt.Errorf("%s %s, which is not allowed: if you trust that host, run gleaner scan, clean or explain with --allow-metric-source %s", action, host, host)
 }
 
@@ -88,7 +107,7 @@ func (a AllowedHosts) checkRedirect(next *http.Request, earlier []*http.Request)
 	case len(earlier) >= maxRedirects:
 		return fmt.Errorf("it redirects more than %d times", maxRedirects)
 	case !a.allow(next.URL):
-		return notAllowed("it redirects to", next.URL)
+		return a.notAllowed("it redirects to", next.URL)
 	case !sameServer(earlier[0].URL, next.URL):
 		next.Header.Del("Authorization")
 	}
