@@ -110,9 +110,11 @@ func TestCluster(t *testing.T) {
 		}
 	})
 	t.Run("faults", func(t *testing.T) { testFaults(t, server.Config, query, bulk) })
+	t.Run("a field of a later release makes the list go on in JSON", func(t *testing.T) { testUnknownField(t, server, query) })
 	t.Run("lists in visits neither deadlock nor exceed the bound", func(t *testing.T) { testConcurrency(t, server.Config) })
 	t.Run("discovery", func(t *testing.T) { testDiscovery(t, server, cluster) })
 	t.Run("a full dump is the cluster", func(t *testing.T) { testDump(t, server, cluster) })
+	t.Run("protobuf gives the objects that JSON gives", func(t *testing.T) { testProtobuf(t, server) })
 }
 
 func testLists(t *testing.T, cluster *Cluster, query Query, bulk []string) {

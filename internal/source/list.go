@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/rawjson"
+	"gleaner.dev/gleaner/internal/source/protolist"
 )
 
 // A response is streamed and cut into small pages for the caller. Responses can therefore be large, which is cheap for the
@@ -31,8 +33,6 @@ const (
 	// responseTime is how long one response should take to consume. The server cuts a response off after a minute, so a
 	// slow caller gets smaller ones.
 	responseTime = 10 * time.Second
-
-	acceptMetadata = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 )
 
 var errNotAList = errors.New("it is not a list")
@@ -105,6 +105,9 @@ type listing struct {
 	pages   chan []object.Object
 	limit   int
 	token   string
+	// protobuf is set while the list asks for protobuf, which costs the server half as much. The first response is always
+	// JSON, because only the later ones can be asked for again if they hold something that is not understood.
+	protobuf *protolist.Layout
 	// sent counts the objects of the current response that have been delivered, and last is the latest of them.
 	// A retry of that response skips them.
 	sent int
@@ -116,16 +119,22 @@ func (l *listing) read(ctx context.Context) error {
 		var next listResponse
 		started := time.Now()
 		err := l.cluster.stream(ctx, l.request(), func(body io.Reader) error {
-			next = listResponse{listing: l, stream: rawjson.NewStream(body, maxItemBytes)}
-			return next.read(ctx)
+			next = listResponse{listing: l}
+			return next.read(ctx, bufio.NewReader(body))
 		})
 		switch {
+		case errors.Is(err, protolist.ErrUnknown):
+			l.protobuf = nil
+			continue
 		case l.token != "" && (apierrors.IsResourceExpired(err) || apierrors.IsGone(err)):
 			return fmt.Errorf("%w: its snapshot has expired on the server", ErrRestart)
 		case err != nil || next.token == "":
 			return err
 		case next.token == l.token:
 			return errors.New("the server returned the same continue token twice")
+		}
+		if l.token == "" {
+			l.protobuf = protobufLayout(l.query)
 		}
 		l.token, l.sent = next.token, 0
 		if next.objects > 0 {
@@ -143,16 +152,12 @@ func (l *listing) request() *rest.Request {
 			request.Param(name, value)
 		}
 	}
-	if l.query.MetadataOnly {
-		request.SetHeader("Accept", acceptMetadata)
-	}
-	return request
+	return request.SetHeader("Accept", acceptHeader(l.query, l.protobuf != nil))
 }
 
 // listResponse is one attempt to read one response of a list.
 type listResponse struct {
 	listing *listing
-	stream  *rawjson.Stream
 
 	token          string
 	objects, bytes int
@@ -160,19 +165,46 @@ type listResponse struct {
 	pageBytes      int
 }
 
-func (r *listResponse) read(ctx context.Context) error {
+func (r *listResponse) read(ctx context.Context, body *bufio.Reader) (err error) {
 	// A request with a continue token reads a fixed snapshot, so it can be repeated. The first request has no token.
 	if r.listing.sent > 0 && r.listing.token == "" {
 		return fmt.Errorf("%w: the server's response was cut short", ErrRestart)
 	}
+	if r.listing.protobuf != nil && protolist.Detect(body) {
+		err = r.readProtobuf(ctx, body)
+	} else {
+		err = r.readJSON(ctx, rawjson.NewStream(body, maxItemBytes))
+	}
+	switch {
+	case err != nil:
+		return err
+	case r.objects < r.listing.sent:
+		return r.changed()
+	}
+	return r.flush(ctx)
+}
+
+func (r *listResponse) readProtobuf(ctx context.Context, body *bufio.Reader) (err error) {
+	kind := r.listing.query.Kind
+	r.token, err = r.listing.protobuf.Read(body, func(text string) error {
+		var obj object.Object
+		if _, err := obj.ParseFirst(kind.GroupKind, kind.Version, text); err != nil {
+			return err
+		}
+		return r.add(ctx, obj, len(text))
+	})
+	return err
+}
+
+func (r *listResponse) readJSON(ctx context.Context, stream *rawjson.Stream) error {
 	var kind string
 	var hasItems bool
-	err := r.stream.Object(func(key string) error {
-		if next, _ := r.stream.Peek(); key == "items" && next == '[' {
+	err := stream.Object(func(key string) error {
+		if next, _ := stream.Peek(); key == "items" && next == '[' {
 			hasItems = true
-			return r.stream.Array(func() error { return r.readItem(ctx) })
+			return stream.Array(func() error { return r.readItem(ctx, stream) })
 		}
-		value, err := r.stream.Value(object.MaxDepth)
+		value, err := stream.Value(object.MaxDepth)
 		switch key {
 		case "kind":
 			kind = rawjson.Unquote(value)
@@ -186,26 +218,28 @@ func (r *listResponse) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch _, err := r.stream.Peek(); {
+	switch _, err := stream.Peek(); {
 	case err == nil || !hasItems || kind == "Status":
 		return errNotAList
 	case !errors.Is(err, rawjson.ErrShort):
 		return err
-	case r.objects < r.listing.sent:
-		return r.changed()
 	}
-	return r.flush(ctx)
+	return nil
 }
 
-func (r *listResponse) readItem(ctx context.Context) error {
+func (r *listResponse) readItem(ctx context.Context, stream *rawjson.Stream) error {
 	var obj object.Object
 	kind := r.listing.query.Kind
-	text, err := r.stream.Take(func(text string) (int, error) { return obj.ParseFirst(kind.GroupKind, kind.Version, text) })
+	text, err := stream.Take(func(text string) (int, error) { return obj.ParseFirst(kind.GroupKind, kind.Version, text) })
 	if err != nil {
 		return err
 	}
+	return r.add(ctx, obj, len(text))
+}
+
+func (r *listResponse) add(ctx context.Context, obj object.Object, size int) error {
 	r.objects++
-	r.bytes += len(text)
+	r.bytes += size
 	switch {
 	case r.objects == r.listing.sent && obj.ID != r.listing.last:
 		return r.changed()
@@ -213,7 +247,7 @@ func (r *listResponse) readItem(ctx context.Context) error {
 		return nil
 	}
 	r.page = append(r.page, obj)
-	if r.pageBytes += len(text); r.pageBytes >= pageBytes || len(r.page) >= pageObjects {
+	if r.pageBytes += size; r.pageBytes >= pageBytes || len(r.page) >= pageObjects {
 		return r.flush(ctx)
 	}
 	return nil

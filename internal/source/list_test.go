@@ -43,7 +43,12 @@ func testFaults(t *testing.T, config *rest.Config, query Query, bulk []string) {
 	send := func(change func(string) string) fault {
 		return func(w http.ResponseWriter, body string) { fmt.Fprint(w, change(body)) }
 	}
-	lateCut := send(func(body string) string { return body[:strings.LastIndex(body, `,{"metadata"`)] })
+	lateCut := send(func(body string) string {
+		if end := strings.LastIndex(body, `,{"metadata"`); end >= 0 {
+			return body[:end]
+		}
+		return body[:len(body)-100]
+	})
 	anyError := errors.New("any")
 	for name, c := range map[string]struct {
 		fault fault
@@ -58,7 +63,7 @@ func testFaults(t *testing.T, config *rest.Config, query Query, bulk []string) {
 		"expired":                        {status(410), 2, 2, ErrRestart},
 		"cut early":                      {send(func(body string) string { return body[:100] }), 1, 1, nil},
 		"first answer cut between items": {lateCut, 1, 1, ErrRestart},
-		"later answer cut between items": {lateCut, 2, 3, nil},
+		"later answer cut":               {lateCut, 2, 3, nil},
 		"always cut":                     {lateCut, 2, 99, anyError},
 		"empty":                          {send(func(string) string { return "" }), 1, 99, anyError},
 		"an empty object":                {send(func(string) string { return "{}" }), 2, 99, anyError},

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"gleaner.dev/gleaner/internal/retry"
+	"gleaner.dev/gleaner/internal/source/protolist"
 )
 
 // Each failure of a request has a cost, and the request is retried until the sum passes retryBudget.
@@ -72,7 +73,7 @@ func retryCost(err error) int {
 	var status *apierrors.StatusError
 	var unusable *unusableResponse
 	switch {
-	case errors.Is(err, ErrRestart):
+	case errors.Is(err, ErrRestart), errors.Is(err, protolist.ErrUnknown):
 	case apierrors.IsTooManyRequests(err):
 		return throttledCost
 	case apierrors.IsUnauthorized(err):
