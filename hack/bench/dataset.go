@@ -20,6 +20,9 @@ const (
 	configs, referencedConfigs         = 30, 15 // Of ConfigMaps, and again of Secrets.
 	objectsPerNamespace                = pods + deployments + 2*configs
 	namespacePrefix                    = "bench-"
+	// period is the number of namespaces after which all but the random values repeat.
+	period           = 10
+	abandonedObjects = 8
 )
 
 // generator makes the objects of one namespace. It is seeded with the namespace's number, so every run gets the same
@@ -29,23 +32,23 @@ type generator struct {
 	namespace string
 }
 
-func namespaceObjects(n int) []client.Object {
+// namespaceObjects returns the many objects of the four large kinds, and the few others, with the Namespace first.
+func namespaceObjects(n int) (many, few []client.Object) {
 	g := generator{Rand: rand.New(rand.NewPCG(uint64(n), 0)), namespace: fmt.Sprintf("%s%04d", namespacePrefix, n)}
-	objects := []client.Object{&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: g.namespace}}}
+	few = []client.Object{&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: g.namespace}}}
 	for i := range configs {
-		objects = append(objects, g.configMap(i), g.secret(i))
+		many = append(many, g.configMap(i), g.secret(i))
 	}
 	for i := range deployments {
-		objects = append(objects, g.deployment(i))
+		many = append(many, g.deployment(i))
 	}
-	var abandoned []client.Object
-	if n%10 == 0 {
-		abandoned = g.abandonedApp()
+	if n%period == 0 {
+		few = append(few, g.abandonedApp()...)
 	}
-	for i := range pods - len(abandoned) {
-		objects = append(objects, g.pod(i, (n*pods+i)%100 == 0))
+	for i := range pods - len(few[1:]) {
+		many = append(many, g.pod(i, (n*pods+i)%100 == 0))
 	}
-	return append(objects, abandoned...)
+	return many, few
 }
 
 func appName(i int) string { return fmt.Sprintf("app-%02d", i%deployments) }

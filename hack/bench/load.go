@@ -1,69 +1,94 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
+	"context"
 	"log"
-	"os"
-	"strings"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/client-go/rest"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// loadNamespaces adds namespaces, with their objects, until the cluster has this many.
-func (b *bench) loadNamespaces(namespaces int) error {
-	log.Printf("loading %d objects", (namespaces-b.loaded)*objectsPerNamespace)
-	config := rest.CopyConfig(b.cluster.Config)
-	config.QPS = -1
-	writer, err := client.New(config, client.Options{})
-	if err != nil {
-		return err
-	}
-	group, ctx := errgroup.WithContext(b.ctx)
-	group.SetLimit(16)
-	for n := b.loaded; n < namespaces; n++ {
-		group.Go(func() error {
-			for _, obj := range namespaceObjects(n) {
-				if err := writer.Create(ctx, obj, client.FieldOwner("bench")); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	b.loaded, b.objects = namespaces, namespaces*objectsPerNamespace
-	return group.Wait()
-}
+// servedObjects has the many objects of the first namespaces as the API server stored them, with their defaults, status
+// and managedFields.
+type servedObjects [][]client.Object
 
-// writeDump saves the cluster's objects as a JSON stream. It repeats them under new namespace names until the dump has
-// the given number of namespaces.
-func (b *bench) writeDump(path string, namespaces int) error {
-	listed := b.kubectl("get", "namespaces,pods,deployments,configmaps,secrets", "--all-namespaces", "--show-managed-fields", "-o", "json")
-	var list struct{ Items []json.RawMessage }
-	if err := errors.Join(listed.Err, json.Unmarshal([]byte(listed.Stdout), &list)); err != nil {
-		return err
-	}
-	var stream bytes.Buffer
-	for _, item := range list.Items {
-		if bytes.Contains(item, []byte(namespacePrefix)) {
-			if err := json.Compact(&stream, item); err != nil {
-				return err
-			}
-			stream.WriteByte('\n')
+func (b *bench) objects() int { return b.loaded * objectsPerNamespace }
+
+// growTo adds namespaces, with their objects, until the cluster has this many. The first go through the API server. Most
+// objects of the others are modelled on those, and written straight into etcd.
+func (b *bench) growTo(namespaces int) error {
+	if b.cluster == nil {
+		if err := b.startCluster(); err != nil {
+			return err
 		}
 	}
-	file, err := os.Create(path)
-	if err != nil {
+	if namespaces <= b.loaded {
+		return nil
+	}
+	log.Printf("loading %d objects", (namespaces-b.loaded)*objectsPerNamespace)
+	if b.loaded == 0 {
+		b.served = make(servedObjects, period)
+		if err := b.loadEach(period, func(ctx context.Context, n int) error {
+			many, few := namespaceObjects(n)
+			b.served[n] = many
+			return b.create(ctx, slices.Concat(few, many))
+		}); err != nil {
+			return err
+		}
+	}
+	return b.loadEach(namespaces, func(ctx context.Context, n int) error {
+		many, few := namespaceObjects(n)
+		for i, generated := range many {
+			many[i] = modelledOn(b.served[n%period][i], generated)
+		}
+		if err := b.create(ctx, few); err != nil {
+			return err
+		}
+		return b.cluster.Seed(ctx, slices.Values(many))
+	})
+}
+
+func (b *bench) loadEach(namespaces int, load func(ctx context.Context, n int) error) error {
+	group, ctx := errgroup.WithContext(b.ctx)
+	group.SetLimit(4)
+	for ; b.loaded < namespaces && ctx.Err() == nil; b.loaded++ {
+		n := b.loaded
+		group.Go(func() error { return load(ctx, n) })
+	}
+	if err := group.Wait(); err != nil {
 		return err
 	}
-	out := bufio.NewWriter(file)
-	for round := range namespaces / b.loaded {
-		_, _ = strings.NewReplacer(namespacePrefix, fmt.Sprintf("%s%d-", namespacePrefix, round)).WriteString(out, stream.String()) // Flush reports it.
+	return b.ctx.Err()
+}
+
+func (b *bench) create(ctx context.Context, objects []client.Object) error {
+	for _, obj := range objects {
+		if err := b.cluster.Client.Create(ctx, obj, client.FieldOwner("bench")); err != nil {
+			return err
+		}
 	}
-	return errors.Join(out.Flush(), file.Close())
+	return nil
+}
+
+// modelledOn returns a copy of served that has the name and the random values of generated.
+func modelledOn(served, generated client.Object) client.Object {
+	result := served.DeepCopyObject().(client.Object)
+	result.SetNamespace(generated.GetNamespace())
+	result.SetName(generated.GetName())
+	result.SetAnnotations(generated.GetAnnotations())
+	result.SetResourceVersion("")
+	switch generated := generated.(type) {
+	case *corev1.ConfigMap:
+		result.(*corev1.ConfigMap).Data = generated.Data
+	case *corev1.Secret:
+		result.(*corev1.Secret).Data = generated.Data
+	case *corev1.Pod:
+		result.(*corev1.Pod).Spec.Containers[0].Image = generated.Spec.Containers[0].Image
+	case *appsv1.Deployment:
+		result.(*appsv1.Deployment).Spec.Template.Spec.Containers[0].Image = generated.Spec.Template.Spec.Containers[0].Image
+	}
+	return result
 }

@@ -1,5 +1,4 @@
-// Bench fills a temporary control plane with objects, and compares Gleaner with a plain paged read and with other tools.
-// It needs Linux.
+// Bench fills a temporary control plane with objects, and measures Gleaner against its targets. It needs Linux.
 package main
 
 import (
@@ -10,7 +9,8 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"regexp"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -18,27 +18,49 @@ import (
 type options struct {
 	namespaces, runs int
 	latency          time.Duration
-	only             *regexp.Regexp
+	only             []string
 	keep             bool
-	// These are the paths of the other tools and their scripts. An empty path leaves that tool out.
-	cleaner, kor, cleanerConfigMaps, cleanerSecrets string
+	// gleaner is a binary to measure in place of the checkout's. cleaner and kor are the other tools, if they are given.
+	gleaner, cleaner, kor string
+}
+
+// step measures rows that belong together.
+type step struct {
+	name string
+	run  func(*bench) error
+}
+
+// steps are in order of size, because one cluster grows through them.
+func steps() []step {
+	return []step{
+		{"small", (*bench).small}, {"floor", (*bench).againstFloor}, {"workloads", (*bench).workloads}, {"slow-link", (*bench).withLatency},
+		{"peers", (*bench).peers}, {"file", (*bench).fromFile}, {"largest", (*bench).largest},
+	}
 }
 
 func main() {
-	log.SetFlags(0)
-	o := options{only: regexp.MustCompile("")}
-	flag.IntVar(&o.namespaces, "namespaces", 500, "namespaces of 100 objects each")
-	flag.IntVar(&o.runs, "runs", 3, "runs of each of Gleaner's rows; the one with the median time is shown")
-	flag.DurationVar(&o.latency, "latency", 50*time.Millisecond, "round trip that is added for the rows with latency")
-	flag.Func("only", "measure only the rows that match this regular expression", func(pattern string) (err error) {
-		o.only, err = regexp.Compile(pattern)
-		return err
+	log.SetFlags(log.Ltime)
+	var o options
+	var names []string
+	for _, s := range steps() {
+		names = append(names, s.name)
+	}
+	flag.IntVar(&o.namespaces, "namespaces", 500, "namespaces of 100 objects each; small has a tenth of them, floor two fifths, and file and largest ten times as many")
+	flag.IntVar(&o.runs, "runs", 3, "runs of each row, of which the median is shown; floor has three times as many")
+	flag.DurationVar(&o.latency, "latency", 50*time.Millisecond, "round trip that slow-link adds")
+	flag.Func("only", "run only these `steps`, separated by commas: "+strings.Join(names, ", "), func(list string) error {
+		for name := range strings.SplitSeq(list, ",") {
+			if !slices.Contains(names, name) {
+				return fmt.Errorf("no step is called %q", name)
+			}
+			o.only = append(o.only, name)
+		}
+		return nil
 	})
 	flag.BoolVar(&o.keep, "keep", false, "keep the cluster up until Ctrl-C, to profile against it")
-	flag.StringVar(&o.cleaner, "k8s-cleaner", "", "path of a k8s-cleaner binary")
-	flag.StringVar(&o.cleanerConfigMaps, "k8s-cleaner-configmaps", "", "path of k8s-cleaner's example for unused ConfigMaps")
-	flag.StringVar(&o.cleanerSecrets, "k8s-cleaner-secrets", "", "path of k8s-cleaner's example for unused Secrets")
-	flag.StringVar(&o.kor, "kor", "", "path of a kor binary")
+	flag.StringVar(&o.gleaner, "gleaner", "", "`path` of a gleaner binary to scan with, in place of this checkout's")
+	flag.StringVar(&o.cleaner, "k8s-cleaner", "", "`path` of a checkout of k8s-cleaner, in which "+cleanerBinary+" has been built")
+	flag.StringVar(&o.kor, "kor", "", "`path` of a kor binary, which takes seven minutes")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -49,25 +71,27 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, o *options) (err error) {
-	if o.namespaces < 10 || o.runs < 1 {
-		return errors.New("-namespaces must be at least 10, and -runs at least 1")
+// run goes on after a step has failed, so that one fault does not cost the figures of the others.
+func run(ctx context.Context, o *options) error {
+	if o.namespaces < 100 || o.namespaces%100 != 0 || o.runs < 1 {
+		return errors.New("-namespaces must be a multiple of 100, and -runs at least 1")
 	}
-	b, err := newBench(ctx, o)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, b.close()) }()
-
-	fmt.Println("| Objects | Workload | Wall s | CPU s | Peak MiB | Summed RSS | LISTs | Findings |\n|--:|---|--:|--:|--:|--:|--:|--:|")
-	for _, step := range []func() error{b.scanTenthSize, b.scanFullSize, b.withLatency, b.idle, b.fromFiles, b.peers} {
-		if err := step(); err != nil {
-			return err
+	b := &bench{options: o, ctx: ctx, targets: newTargets()}
+	var errs []error
+	printHeader()
+	for _, s := range steps() {
+		if ctx.Err() != nil || o.only != nil && !slices.Contains(o.only, s.name) {
+			continue
+		}
+		if err := s.run(b); err != nil {
+			log.Printf("%s failed: %v", s.name, err)
+			errs = append(errs, fmt.Errorf("%s: %w", s.name, err))
 		}
 	}
-	if o.keep {
+	b.targets.print()
+	if o.keep && b.cluster != nil {
 		log.Printf("up until Ctrl-C: KUBECONFIG=%s", b.cluster.Kubeconfig)
 		<-ctx.Done()
 	}
-	return nil
+	return errors.Join(append(errs, b.stopCluster())...)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"os/exec"
 	"sync/atomic"
 	"time"
@@ -12,10 +13,58 @@ import (
 
 // sample is the measurement of one run.
 type sample struct {
-	wall, cpu time.Duration
-	peak      testcluster.Memory
-	requests  int
-	findings  string
+	wall time.Duration
+	// These are the CPU times of the client and of the two servers.
+	cpu, apiServer, etcd time.Duration
+	peak                 testcluster.Memory
+	lists, findings      int
+}
+
+// meter takes a sample.
+type meter struct {
+	sample
+	apiServerID, etcdID int
+}
+
+func (m *meter) servers(work func() error) error {
+	apiServer, etcd, started := testcluster.CPUTime(m.apiServerID), testcluster.CPUTime(m.etcdID), time.Now()
+	err := work()
+	m.wall, m.apiServer, m.etcd = time.Since(started), testcluster.CPUTime(m.apiServerID)-apiServer, testcluster.CPUTime(m.etcdID)-etcd
+	return err
+}
+
+func (m *meter) client(id int, work func() error) error {
+	before := testcluster.CPUTime(id)
+	defer func() { m.cpu = testcluster.CPUTime(id) - before }()
+	return m.servers(work)
+}
+
+// here measures work that this process does.
+func (m *meter) here(work func() error) error { return m.client(os.Getpid(), work) }
+
+// during measures a running process until wait returns.
+func (m *meter) during(running *monitoredProcess, wait func() error) error {
+	running.peak.Store(&testcluster.Memory{})
+	defer func() { m.peak = *running.peak.Load() }()
+	return m.client(running.command.Process.Pid, wait)
+}
+
+// process runs a command to its end, and returns its output. Its CPU time includes the children that it waited for.
+func (m *meter) process(command *exec.Cmd) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	command.Stdout, command.Stderr = &stdout, &stderr
+	err := m.servers(func() error {
+		running, err := watch(command)
+		if err != nil {
+			return err
+		}
+		if <-running.done; running.err != nil {
+			return fmt.Errorf("%w: %s", running.err, &stderr)
+		}
+		m.cpu, m.peak = command.ProcessState.UserTime()+command.ProcessState.SystemTime(), *running.peak.Load()
+		return nil
+	})
+	return stdout.Bytes(), err
 }
 
 // monitoredProcess is a running process whose peak memory is being sampled.
@@ -53,28 +102,4 @@ func watch(command *exec.Cmd) (*monitoredProcess, error) {
 func (w *monitoredProcess) stop() {
 	_ = w.command.Process.Kill() // It may have ended already.
 	<-w.done
-}
-
-// measureDuring measures the process while work runs.
-func (w *monitoredProcess) measureDuring(work func()) sample {
-	w.peak.Store(&testcluster.Memory{})
-	started, cpu := time.Now(), testcluster.CPUTime(w.command.Process.Pid)
-	work()
-	return sample{wall: time.Since(started), cpu: testcluster.CPUTime(w.command.Process.Pid) - cpu, peak: *w.peak.Load()}
-}
-
-// measure runs a command to its end. Its CPU time includes the children that it waited for.
-func measure(command *exec.Cmd) (sample, []byte, error) {
-	var stdout, stderr bytes.Buffer
-	command.Stdout, command.Stderr = &stdout, &stderr
-	started := time.Now()
-	w, err := watch(command)
-	if err != nil {
-		return sample{}, nil, err
-	}
-	if <-w.done; w.err != nil {
-		return sample{}, nil, fmt.Errorf("%w: %s", w.err, &stderr)
-	}
-	state := command.ProcessState
-	return sample{wall: time.Since(started), cpu: state.UserTime() + state.SystemTime(), peak: *w.peak.Load()}, stdout.Bytes(), nil
 }

@@ -34,6 +34,8 @@ type Options struct {
 	APIServerFlags map[string]string
 	// Etcd is the path of an etcd to use in place of the pinned one.
 	Etcd string
+	// EtcdFlags are set on etcd, without their dashes.
+	EtcdFlags map[string]string
 }
 
 // Cluster is a running etcd and kube-apiserver, with clients that have administrator rights.
@@ -100,9 +102,13 @@ func environment(options Options) (*envtest.Environment, error) {
 	for flag, value := range options.APIServerFlags {
 		server.Configure().Set(flag, value)
 	}
+	etcd := &envtest.Etcd{Path: paths["etcd"]}
+	for flag, value := range options.EtcdFlags {
+		etcd.Configure().Set(flag, value)
+	}
 	const startTimeout = 5 * time.Minute
 	env := &envtest.Environment{
-		ControlPlane:             envtest.ControlPlane{APIServer: server, Etcd: &envtest.Etcd{Path: paths["etcd"]}, KubectlPath: paths["kubectl"]},
+		ControlPlane:             envtest.ControlPlane{APIServer: server, Etcd: etcd, KubectlPath: paths["kubectl"]},
 		ControlPlaneStartTimeout: startTimeout,
 		ControlPlaneStopTimeout:  startTimeout,
 		// USE_EXISTING_CLUSTER must never point tests that delete things at a real cluster.

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -30,11 +32,13 @@ type etcdPut struct {
 	} `json:"requestPut"`
 }
 
-// Seed writes ConfigMaps and Secrets directly into etcd, which is many times faster than creating them through the API
-// server. Their creation time is a year ago. They are not validated, and they keep the managedFields that they are given.
+// Seed writes ConfigMaps, Secrets, Pods and Deployments directly into etcd, which is many times faster than creating them
+// through the API server. Their creation time is a year ago. They are not validated, and they keep the managedFields that
+// they are given.
 func (c *Cluster) Seed(ctx context.Context, objects iter.Seq[client.Object]) error {
 	var batch []etcdPut
 	size, created := 0, metav1.NewTime(time.Now().AddDate(-1, 0, 0))
+	encoder := protobuf.NewSerializer(c.Client.Scheme(), c.Client.Scheme())
 	for obj := range objects {
 		kind, err := c.Client.GroupVersionKindFor(obj)
 		if err != nil {
@@ -45,7 +49,7 @@ func (c *Cluster) Seed(ctx context.Context, objects iter.Seq[client.Object]) err
 		obj.SetCreationTimestamp(created)
 		var op etcdPut
 		op.Put.Key = []byte(path.Join("/registry", strings.ToLower(kind.Kind)+"s", obj.GetNamespace(), obj.GetName()))
-		if op.Put.Value, err = json.Marshal(obj); err != nil {
+		if op.Put.Value, err = runtime.Encode(encoder, obj); err != nil {
 			return err
 		}
 		if batch, size = append(batch, op), size+len(op.Put.Value); len(batch) == seedObjects || size >= seedBytes {
