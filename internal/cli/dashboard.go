@@ -58,6 +58,7 @@ It shows the Reports that the controller has written. The link that it prints le
 				Address: net.JoinHostPort(address, strconv.Itoa(int(port))), ReadOnly: readOnly,
 				Namespace: store.resolve(command.Context(), reader), Lua: pool, TeamLabel: impact.teamLabel, Prices: prices,
 			}
+			options.HomeNamespace, _, _ = a.kube.ToRawKubeConfigLoader().Namespace() // Without one, a team member types it in.
 			options.Context, options.ClusterFlags = a.clusterInUse()
 			return web.ServeLocal(command.Context(), config, options, func(link string) {
 				fmt.Fprintln(a.stderr, "Open this link, which works once. Ctrl-C stops the dashboard.")

@@ -27,6 +27,8 @@ func TestAccess(t *testing.T) {
 	const newCleaner = `{"sourceLibraryId": "unused-secrets", "name": "new", "schedule": "@hourly"}`
 	writes := map[string]string{
 		"POST /cleaners/old/run": "", "POST /cleaners/old/schedule": "schedule=@hourly&generation=1", "POST /library/unused-secrets/enable": "schedule=@hourly",
+		"POST /cleaners/old/delete": "generation=1", "POST /cleaners/old/scan": "",
+		"POST /keep": "kind=Secret&namespace=default&name=db&reason=wanted", "POST /unkeep": "kind=Secret&namespace=default&name=db",
 		"POST /backups/" + id + "/restore": "", "POST /api/v1/cleaners": newCleaner, "PUT /api/v1/cleaners/old": newCleaner,
 		"POST /api/v1/cleaners/old/trigger": "", "POST /api/v1/trigger-all": "", "POST /api/v1/reports/old/rollback": "",
 	}
@@ -69,6 +71,14 @@ func TestAccess(t *testing.T) {
 		}
 		s.call(t, s.viewer, "GET /findings", "").expect(t, http.StatusOK, ">db</a>")
 		s.call(t, s.viewer, "GET /backups", "").expect(t, http.StatusForbidden)
+	})
+
+	t.Run("a visitor who may only read is offered no form", func(t *testing.T) {
+		reader := s.account(t, "auditor", `{"apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list"]}`)
+		for _, line := range append(reads, "GET /cleaners/old/delete") {
+			s.call(t, reader, line, "").expect(t, http.StatusOK).lacks(t, `method="post"`, "popovertarget", "Let it delete")
+		}
+		s.call(t, s.viewer, "GET /", "").lacks(t, `href="/backups"`, `href="/team"`)
 	})
 
 	t.Run("evidence is read with the visitor's rights", func(t *testing.T) {

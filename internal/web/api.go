@@ -25,7 +25,7 @@ func (h *handler) routeAPI(mux *http.ServeMux) {
 	mux.Handle("GET /api/v1/library", route(h, http.StatusOK, h.apiLibrary))
 	mux.Handle("GET /api/v1/library/{id}", route(h, http.StatusOK, h.apiPolicy))
 	mux.Handle("GET /api/v1/reports", route(h, http.StatusOK, h.apiReports))
-	mux.Handle("GET /api/v1/reports/{name}", route(h, http.StatusOK, apiReport))
+	mux.Handle("GET /api/v1/reports/{name}", route(h, http.StatusOK, h.apiReport))
 	mux.Handle("POST /api/v1/reports/{name}/rollback", route(h, http.StatusOK, h.apiRollback))
 	mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
 		writeError(w, refuse(http.StatusNotFound, "there is no route %s %s", r.Method, r.URL.Path))
@@ -37,7 +37,9 @@ func route[T any](h *handler, status int, answer func(request) (T, error)) http.
 		var body T
 		visitor, err := h.authorize(r)
 		if err == nil {
-			body, err = answer(request{r, visitor})
+			if body, err = answer(request{r, visitor}); err != nil {
+				err = request{r, visitor}.forAudience(err)
+			}
 		}
 		if err != nil {
 			writeError(w, asHTTPError(err))
@@ -77,6 +79,10 @@ type summaryBody struct {
 }
 
 func (h *handler) apiSummary(r request) (summaryBody, error) {
+	if !r.seesCluster() {
+		reports, err := h.teamReports(r)
+		return teamSummary(reports), err
+	}
 	states, _, err := h.states(r)
 	summary := summaryBody{TotalCleaners: len(states)}
 	for _, state := range states {
@@ -89,4 +95,26 @@ func (h *handler) apiSummary(r request) (summaryBody, error) {
 		}
 	}
 	return summary, err
+}
+
+// teamSummary counts a Cleaner once, however many of the visitor's namespaces have a share of its findings.
+func teamSummary(reports []*report) summaryBody {
+	var summary summaryBody
+	findings := map[[2]string]int{}
+	for _, report := range reports {
+		cleaner := [2]string{report.Namespace, report.Name}
+		if report.Shared() {
+			cleaner[0] = ""
+		}
+		findings[cleaner] += len(report.rows)
+		if ran := report.Spec.ScanTime; ran != nil && (summary.LastScanTime == nil || ran.After(*summary.LastScanTime)) {
+			summary.LastScanTime = new(ran.UTC())
+		}
+	}
+	for _, flagged := range findings {
+		summary.TotalCleaners++
+		summary.TotalFlaggedResources += flagged
+		summary.CleanersWithFindings += min(flagged, 1)
+	}
+	return summary
 }

@@ -1,16 +1,23 @@
 package web
 
 import (
+	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/scan/impact"
+	"gleaner.dev/gleaner/reports"
 )
 
 type reportBody struct {
-	Name      string          `json:"name"`
+	Name string `json:"name"`
+	// Namespace is set for a NamespacedReport.
+	Namespace string          `json:"namespace,omitempty"`
 	Action    v1alpha1.Action `json:"action"`
 	Complete  bool            `json:"complete"`
 	Resources []resourceBody  `json:"resources"`
@@ -37,7 +44,7 @@ func matchesFilter(filter, value string) bool {
 }
 
 func (r *report) body(query url.Values) reportBody {
-	body := reportBody{Name: r.Name, Action: r.Spec.Action, Complete: r.Spec.Complete, Resources: []resourceBody{}}
+	body := reportBody{Name: r.Name, Namespace: r.Namespace, Action: r.Spec.Action, Complete: r.Spec.Complete, Resources: []resourceBody{}}
 	namespace, kind := query.Get("namespace"), query.Get("kind")
 	for i := range r.rows {
 		if f := &r.rows[i]; matchesFilter(namespace, f.Namespace) && matchesFilter(kind, f.Kind) {
@@ -52,10 +59,10 @@ func (r *report) body(query url.Values) reportBody {
 }
 
 func (h *handler) apiReports(r request) ([]reportBody, error) {
-	reports, err := h.reports.list(r.Context(), r.visitor)
+	reports, err := h.visibleReports(r)
 	bodies, query := []reportBody{}, r.URL.Query()
 	for _, report := range reports {
-		if matchesFilter(query.Get("cleaner"), report.Name) {
+		if cleaner := query.Get("cleaner"); matchesFilter(cleaner, report.Name) || matchesFilter(cleaner, report.Policy()) {
 			bodies = append(bodies, report.body(query))
 		}
 	}
@@ -63,13 +70,38 @@ func (h *handler) apiReports(r request) ([]reportBody, error) {
 }
 
 // apiReport bypasses the cache, which would need the right to list Reports. The right to get this one is enough.
-func apiReport(r request) (reportBody, error) {
+func (h *handler) apiReport(r request) (reportBody, error) {
 	if err := checkName("Report", r.PathValue("name")); err != nil {
 		return reportBody{}, err
 	}
 	report, err := loadReport(r.Context(), r.visitor, r.PathValue("name"))
-	if err != nil {
+	switch {
+	case apierrors.IsForbidden(err) && !r.seesCluster():
+		return h.apiTeamReport(r)
+	case err != nil:
 		return reportBody{}, err
 	}
 	return report.body(r.URL.Query()), nil
+}
+
+// apiTeamReport joins the NamespacedReports of one name in the visitor's namespaces. A share is also found by its Cleaner's name.
+func (h *handler) apiTeamReport(r request) (reportBody, error) {
+	all, err := h.teamReports(r)
+	if err != nil {
+		return reportBody{}, err
+	}
+	name, query := r.PathValue("name"), r.URL.Query()
+	all = slices.DeleteFunc(all, func(other *report) bool { return !matchesFilter(query.Get("namespace"), other.Namespace) })
+	if !slices.ContainsFunc(all, func(other *report) bool { return other.Name == name }) {
+		name = reports.ShareName(name)
+	}
+	all = slices.DeleteFunc(all, func(other *report) bool { return other.Name != name })
+	if len(all) == 0 {
+		return reportBody{}, refuse(http.StatusNotFound, "your namespaces have no report %q", r.PathValue("name"))
+	}
+	body := all[0].body(query)
+	for _, other := range all[1:] {
+		body.Namespace, body.Complete, body.Resources = "", body.Complete && other.Spec.Complete, append(body.Resources, other.body(query).Resources...)
+	}
+	return body, nil
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,13 +39,14 @@ func (h *handler) apiRollback(r request) ([]rollbackBody, error) {
 	if err != nil {
 		return nil, err
 	}
-	objects, err := h.restore(r, archive, act.RestoreOptions{})
+	objects, err := h.restore(r, archive, act.RestoreOptions{}, time.Now())
 	if len(objects) == 0 {
 		return nil, err
 	}
 	// If the restore stopped early, each object that it did not reach has that in its own message.
+	earlier := map[restoreResult]string{resultEarlier: "it was restored earlier"}
 	for _, object := range objects {
-		bodies = append(bodies, rollbackBody{object.Kind, object.Namespace, object.Name, object.State != act.StateFailed, object.Detail})
+		bodies = append(bodies, rollbackBody{object.Kind, object.Namespace, object.Name, object.succeeded(), cmp.Or(object.Detail, earlier[object.Result])})
 	}
 	return bodies, nil
 }
@@ -63,7 +65,7 @@ func (h *handler) archiveToRestore(r request, report *v1alpha1.Report) (*backup.
 	case len(touched) > 0:
 		return nil, nil, refuse(http.StatusBadRequest, "the last run of %s acted without a backup, so it cannot be undone here", report.Name)
 	default:
-		all, err := h.backupStore(r).List(r.Context())
+		all, err := h.backupStore(r, "").List(r.Context())
 		if err != nil {
 			return nil, nil, fmt.Errorf("list the backups: %w", err)
 		}
@@ -73,7 +75,7 @@ func (h *handler) archiveToRestore(r request, report *v1alpha1.Report) (*backup.
 		}
 		id = all[newest].ID
 	}
-	archive, err := h.openBackup(r, id)
+	archive, err := h.openBackup(r, id, "")
 	return archive, nil, err
 }
 

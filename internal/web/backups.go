@@ -1,157 +1,152 @@
 package web
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
-	"time"
 
-	"gleaner.dev/gleaner/internal/act"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"gleaner.dev/gleaner/internal/act/backup"
-	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/text"
 )
 
-const restoreTimeout = 30 * time.Minute
-
 type backupsPage struct {
-	Backups   []backup.Info
+	Backups []listedBackup
+	// Where names the namespaces that were read. Teams means that some of the backups are a team's.
+	Where string
+	Teams bool
+	// Namespace is the one that the address chose. OnlyTeams means that the controller's backups are not listed.
 	Namespace string
-	Pager     pager
-}
-
-type backupPage struct {
-	backup.Info
-	Objects []backupObject
-	// Restorable leaves out held volumes, which were never deleted.
-	Restorable int
+	OnlyTeams bool
+	Search    search
+	// All counts the backups before the search, and Unreadable has those that it could not look into.
+	All        int
+	Unreadable []string
 	Pager      pager
 }
 
-// backupObject is a finding in a backup, or a member of a finding's closure.
-type backupObject struct {
-	object.ID
-	// With is the finding whose deletion took a member. It is nil for a finding.
-	With *object.ID
-	// Held marks a volume that was kept, with its data, when its claim was deleted.
-	Held bool
-}
-
-type restoredPage struct {
+type listedBackup struct {
 	backup.Info
-	Restored, Existing, Failed int
-	// Objects lists failures first. More counts the objects that are not shown.
-	Objects []act.Restored
-	More    int
-	Error   string
+	Link string
+	// Matches counts the objects that the search found in it.
+	Matches int
 }
 
-func (h *handler) backupStore(r request) *backup.SecretStore {
-	return backup.NewSecretStore(r.client, h.Namespace, backup.StoreOptions{})
+// backupLink returns the address of a backup's page. The namespace is empty for one of the controller's.
+func backupLink(id, namespace, suffix string, pairs ...string) string {
+	return link("/backups/"+url.PathEscape(id)+suffix, append(pairs, "namespace", namespace)...)
 }
 
-func (h *handler) openBackup(r request, id string) (*backup.Archive, error) {
-	missing := refuse(http.StatusNotFound, "there is no backup %q; it may have expired", text.Clip(id, 100))
-	if !backup.IsID(id) {
-		return nil, missing
+// backupStore returns a team's store, or for an empty namespace the controller's.
+func (h *handler) backupStore(r request, namespace string) *backup.SecretStore {
+	if namespace == "" {
+		return backup.NewSecretStore(r.client, h.Namespace, backup.StoreOptions{})
 	}
-	archive, err := backup.Open(r.Context(), h.backupStore(r), id)
-	if errors.Is(err, backup.ErrNotFound) {
-		return nil, missing
-	}
-	return archive, err
+	return backup.NewTeamStore(r.client, namespace, backup.StoreOptions{})
 }
 
-func (h *handler) backups(r request) (view, error) {
-	all, err := h.backupStore(r).List(r.Context())
-	page := backupsPage{Namespace: h.Namespace, Pager: newPager("/backups", r.URL.Query(), len(all))}
-	page.Backups = onPage(all, page.Pager)
-	return view{template: "backups", title: "Backups", section: "backups", data: page}, err
+// teamBackupNamespaces returns the namespaces whose own backups the visitor's list has. A visitor who can read every
+// namespace chooses one, rather than have each of them searched.
+func (h *handler) teamBackupNamespaces(r request) ([]string, error) {
+	mayList := func(namespace string) bool { return r.may(listSecrets(namespace)) }
+	if chosen := r.URL.Query().Get("namespace"); isNamespaceName(chosen) && mayList(chosen) {
+		return []string{chosen}, nil
+	}
+	if r.seesCluster() {
+		return nil, nil
+	}
+	namespaces, err := h.ownNamespaces(r)
+	if err != nil || namespaces[0] == metav1.NamespaceAll {
+		return nil, err
+	}
+	return those(namespaces, mayList), nil
 }
 
-func (h *handler) backup(r request) (view, error) {
-	archive, err := h.openBackup(r, r.PathValue("id"))
-	if err != nil {
-		return view{}, err
+// backupStores returns the namespaces of the stores that an address refers to, as backupStore takes them.
+func (h *handler) backupStores(r request) ([]string, error) {
+	chosen := r.URL.Query().Get("namespace")
+	namespaces, err := h.teamBackupNamespaces(r)
+	switch {
+	case chosen == "" && (r.seesCluster() || r.may(listSecrets(h.Namespace))):
+		return append(namespaces, ""), nil
+	case err != nil:
+		return nil, err
+	case len(namespaces) == 0 || chosen != "" && !slices.Contains(namespaces, chosen):
+		problem := refuse(http.StatusForbidden, "%s may not read the backups there", r.who())
+		problem.advice = "A team's backups are Secrets in its own namespace. The roles edit and admin may read those, and view may not."
+		return nil, problem
 	}
-	objects, err := backupObjects(r.Context(), archive)
-	page := backupPage{Info: archive.Info, Pager: newPager("/backups/"+url.PathEscape(archive.ID), r.URL.Query(), len(objects))}
-	page.Objects = onPage(objects, page.Pager)
-	for _, listed := range objects {
-		if !listed.Held {
-			page.Restorable++
+	return namespaces, nil
+}
+
+// openBackup looks for a backup in stores that backupStore knows.
+func (h *handler) openBackup(r request, id string, stores ...string) (*backup.Archive, error) {
+	for _, namespace := range stores {
+		if !backup.IsID(id) {
+			break
+		}
+		if archive, err := backup.Open(r.Context(), h.backupStore(r, namespace), id); !errors.Is(err, backup.ErrNotFound) {
+			return archive, err
 		}
 	}
-	return view{template: "backup", title: "Backup " + archive.ID, section: "backups", data: page}, err
+	return nil, refuse(http.StatusNotFound, "there is no backup %q; it may have expired", text.Clip(id, 100))
 }
 
-// backupObjects lists each finding of a backup, followed by the members of its closure.
-func backupObjects(ctx context.Context, archive *backup.Archive) ([]backupObject, error) {
-	var objects []backupObject
-	var takenBy []string
-	position := map[string]int{}
-	err := archive.Each(ctx, func(entry backup.Entry) error {
-		saved, err := object.Parse(string(entry.Object))
-		if err != nil {
-			return fmt.Errorf("backup %s is damaged at object %d: %w", archive.ID, len(objects)+1, err)
-		}
-		if _, listed := position[saved.UID]; !listed {
-			position[saved.UID] = len(objects)
-			objects, takenBy = append(objects, backupObject{ID: saved.ID, Held: entry.Held}), append(takenBy, entry.With)
-		}
-		return nil
-	})
-	groups := make([][]backupObject, len(objects))
-	for i, listed := range objects {
-		if finding, found := position[takenBy[i]]; found && takenBy[i] != "" {
-			listed.With = &objects[finding].ID
-			groups[finding] = append(groups[finding], listed)
-		} else {
-			groups[i] = slices.Insert(groups[i], 0, listed)
-		}
+// requestedBackup opens the backup that the address names.
+func (h *handler) requestedBackup(r request) (*backup.Archive, error) {
+	if r.URL.Query().Get("namespace") == "" && r.may(right{verb: "get", resource: "secrets", namespace: h.Namespace}) {
+		// The controller's store comes first, so that a team cannot put a backup of its own in the place of one there.
+		return h.openBackup(r, r.PathValue("id"), "")
 	}
-	return slices.Concat(groups...), err
-}
-
-func (h *handler) restoreBackup(r request) (view, error) {
-	archive, err := h.openBackup(r, r.PathValue("id"))
-	if err != nil {
-		return view{}, err
-	}
-	var options act.RestoreOptions
-	if form := r.PostForm; form.Has("name") {
-		options.Only = []object.ID{{Group: form.Get("group"), Kind: form.Get("kind"), Namespace: form.Get("namespace"), Name: form.Get("name")}}
-	}
-	objects, err := h.restore(r, archive, options)
-	if err != nil && len(objects) == 0 {
-		return view{}, err
-	}
-	page := restoredPage{Info: archive.Info}
-	if err != nil {
-		page.Error = err.Error()
-	}
-	counts := map[act.RestoreState]int{}
-	for _, object := range objects {
-		counts[object.State]++
-	}
-	page.Restored, page.Existing, page.Failed = counts[act.StateRestored], counts[act.StateExists], counts[act.StateFailed]
-	urgency := map[act.RestoreState]int{act.StateFailed: 0, act.StateExists: 1, act.StateRestored: 2}
-	slices.SortStableFunc(objects, func(a, b act.Restored) int { return urgency[a.State] - urgency[b.State] })
-	page.Objects = objects[:min(len(objects), 10*pageSize)]
-	page.More = len(objects) - len(page.Objects)
-	return view{template: "restored", title: "Restore of " + archive.ID, section: "backups", data: page}, nil
-}
-
-// restore continues if the visitor closes the page, so that no backup is left half restored.
-func (h *handler) restore(r request, archive *backup.Archive, options act.RestoreOptions) ([]act.Restored, error) {
-	actor, err := act.New(r.config, act.Options{ReadOnly: h.ReadOnly})
+	stores, err := h.backupStores(r)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), restoreTimeout)
-	defer cancel()
-	return actor.Restore(ctx, archive, options)
+	return h.openBackup(r, r.PathValue("id"), stores...)
+}
+
+func (h *handler) backups(r request) (view, error) {
+	stores, err := h.backupStores(r)
+	if err != nil {
+		return view{}, err
+	}
+	each, err := inParallel(stores, func(namespace string) ([]backup.Info, error) { return h.backupStore(r, namespace).List(r.Context()) })
+	if err != nil {
+		return view{}, err
+	}
+	all := slices.Concat(each...)
+	backup.SortNewestFirst(all)
+	own := slices.Index(stores, "")
+	if own >= 0 {
+		stores[own] = h.Namespace
+	}
+	page := backupsPage{Where: text.Some(stores, 6), Namespace: r.URL.Query().Get("namespace"), OnlyTeams: own < 0, Search: r.search(), All: len(all)}
+	var listed []listedBackup
+	for _, info := range all {
+		entry := listedBackup{Info: info, Link: backupLink(info.ID, info.Namespace, "", "q", page.Search.Text)}
+		if page.Search.Active() {
+			// Backups are opened one at a time, since each may be large.
+			if entry.Matches, err = h.countMatches(r, info, page.Search); err != nil {
+				page.Unreadable = append(page.Unreadable, info.ID)
+			}
+			if entry.Matches == 0 {
+				continue
+			}
+		}
+		listed, page.Teams = append(listed, entry), page.Teams || info.Namespace != ""
+	}
+	page.Pager = newPager("/backups", r.URL.Query(), len(listed))
+	page.Backups = onPage(listed, page.Pager)
+	return view{template: "backups", title: "Backups", section: "backups", data: page}, nil
+}
+
+func (h *handler) countMatches(r request, info backup.Info, wanted search) (int, error) {
+	archive, err := h.openBackup(r, info.ID, info.Namespace)
+	if err != nil {
+		return 0, err
+	}
+	contents, err := readContents(r.Context(), archive)
+	return len(contents.matching(wanted)), err
 }

@@ -23,8 +23,8 @@ func (v *visitor) runNow(ctx context.Context, cleaner *v1alpha1.Cleaner) error {
 }
 
 // runReviewed asks for a run that stays within an encoded run.Review. It fails with a conflict if the Cleaner has changed since it was read.
-func (v *visitor) runReviewed(ctx context.Context, cleaner *v1alpha1.Cleaner, review string) error {
-	return v.requestRun(ctx, cleaner, metadataPatch{Annotations: run.ReviewedRunAnnotations(newRunRequest(), review), ResourceVersion: cleaner.ResourceVersion})
+func (v *visitor) runReviewed(ctx context.Context, cleaner *v1alpha1.Cleaner, request, review string) error {
+	return v.requestRun(ctx, cleaner, metadataPatch{Annotations: run.ReviewedRunAnnotations(request, review), ResourceVersion: cleaner.ResourceVersion})
 }
 
 type metadataPatch struct {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
+	"gleaner.dev/gleaner/internal/run"
 )
 
 type cleanerPage struct {
@@ -17,7 +18,18 @@ type cleanerPage struct {
 	Definition definition
 	Trend      trend
 	// Plans means that the page ends with the Plans of a run now and of the next scheduled run.
-	Plans bool
+	Plans  bool
+	Errors []cleanerError
+	// Marked means that the lines which the Errors name are marked in the scripts.
+	Marked bool
+	// Refused means that the visitor has asked for a run of a Cleaner that cannot run.
+	Refused  bool
+	Outcomes []outcomeCount
+	// CanEdit means that the visitor may change the Cleaner. Request identifies the run that this page's form asks for.
+	CanEdit bool
+	Request string
+	// BackupLink is set if the last run made a backup that the visitor may open.
+	BackupLink string
 }
 
 // definition has a Cleaner's selectors, guards and scripts. The pages of Cleaners and of library policies both show it.
@@ -30,7 +42,16 @@ type definition struct {
 
 type setting struct{ Label, Value string }
 
-type script struct{ Field, Source string }
+type script struct {
+	Field string
+	Lines []scriptLine
+}
+
+type scriptLine struct {
+	Text string
+	// Fault is the number of the error on this line, counted from 1, or 0.
+	Fault int
+}
 
 func (h *handler) cleaners(r request) (view, error) {
 	states, _, err := h.states(r)
@@ -43,8 +64,14 @@ func (h *handler) cleaner(r request) (view, error) {
 		return view{}, err
 	}
 	page := cleanerPage{cleanerState: state, Definition: newDefinition(&state.Spec)}
-	if state.Report != nil {
-		page.Trend = newTrend([]*report{state.Report})
+	page.CanEdit, page.Request = r.mayWrite(onCleaners("patch", state.Name)), newRunRequest()
+	page.Refused = state.Invalid() && r.FormValue("follow") != ""
+	page.showErrors()
+	if last := state.Report; last != nil {
+		page.Trend, page.Outcomes = newTrend([]*report{last}), tally(rowsOf([]*report{last}), url.Values{"policy": {state.Name}})
+		if last.Spec.Backup != "" && r.may(listSecrets(h.Namespace)) {
+			page.BackupLink = backupLink(last.Spec.Backup, "", "")
+		}
 	}
 	answer := view{template: "cleaner", title: state.Name, section: "cleaners"}
 	switch {
@@ -68,19 +95,20 @@ func (h *handler) sendPlans(r request, state cleanerState, send sendPart) {
 	}
 }
 
-// Errors returns the Cleaner's problems, followed by the last run's errors that they do not already include.
-func (p cleanerPage) Errors() []string {
-	problems := p.problems()
-	if p.Report == nil {
-		return problems
+// showErrors lists the errors, and marks their lines unless the scripts have been edited since.
+func (p *cleanerPage) showErrors() {
+	p.Errors = append(p.faults(), groupErrors(p.channelErrors())...)
+	if p.Marked = p.Invalid() || p.Report != nil && run.SameSelection(&p.Report.Spec, &p.Spec); !p.Marked {
+		return
 	}
-	shown := strings.Join(problems, "\n")
-	for _, message := range p.Report.Spec.Errors {
-		if !strings.Contains(shown, message) {
-			problems = append(problems, message)
+	for i, fault := range p.Errors {
+		for _, script := range p.Definition.Scripts {
+			if script.Field == fault.Script && fault.Line > 0 {
+				// Lua puts a missing "end" on the line after the last.
+				script.Lines[min(fault.Line, len(script.Lines))-1].Fault = i + 1
+			}
 		}
 	}
-	return problems
 }
 
 func cleanerLink(name string, pairs ...string) string {
@@ -92,11 +120,14 @@ func (h *handler) rescheduleCleaner(r request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	// A form that was loaded before someone else suspended the Cleaner must not resume it.
-	if !r.formMatches(cleaner) {
-		return view{}, refuse(http.StatusConflict, "%s was edited after its page was loaded: reload it", cleaner.Name)
+	schedule, timeZone, suspend := r.field("schedule"), r.field("timeZone"), r.field("suspend") != ""
+	switch spec := &cleaner.Spec; {
+	case r.formMatches(cleaner):
+		err = r.reschedule(r.Context(), cleaner, schedule, timeZone, suspend)
+	// A form that was loaded before someone else suspended the Cleaner must not resume it. One that is sent twice has nothing left to do.
+	case spec.Schedule != schedule || spec.TimeZone != timeZone || spec.Suspend != suspend:
+		err = refuse(http.StatusConflict, "%s was edited after its page was loaded: reload it", cleaner.Name)
 	}
-	err = r.reschedule(r.Context(), cleaner, r.field("schedule"), r.field("timeZone"), r.field("suspend") != "")
 	return view{redirect: cleanerLink(cleaner.Name, "done", "schedule")}, err
 }
 
@@ -106,7 +137,7 @@ func newDefinition(spec *v1alpha1.CleanerSpec) definition {
 	d := definition{Selectors: spec.ResourcePolicySet.ResourceSelectors, Params: spec.Params, Settings: settings(spec)}
 	add := func(field, source string) {
 		if source != "" {
-			d.Scripts = append(d.Scripts, script{field, source})
+			d.Scripts = append(d.Scripts, script{field, scriptLines(source)})
 		}
 	}
 	for i, selector := range d.Selectors {

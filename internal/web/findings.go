@@ -12,12 +12,8 @@ import (
 	"gleaner.dev/gleaner/internal/text"
 )
 
-const (
-	// clusterScope is the filter value for cluster-scoped objects. No namespace can have this name.
-	clusterScope = "(cluster)"
-	// maxSearchBytes bounds the work of one search.
-	maxSearchBytes = 512
-)
+// clusterScope is the filter value for cluster-scoped objects. No namespace can have this name.
+const clusterScope = "(cluster)"
 
 // field is something that findings can be filtered by.
 type field struct {
@@ -55,14 +51,28 @@ func sortColumns() []sortColumn {
 	}
 }
 
-type findingsPage struct {
-	Search, Sort string
-	Filters      []filter
-	Columns      []sortLink
-	Rows         []*row
+// selection is the search and the filters of a list of findings.
+type selection struct {
+	Search  search
+	Filters []filter
 	// All counts the findings before any filter.
-	All        int
-	Filtered   bool
+	All      int
+	Filtered bool
+}
+
+type findingsPage struct {
+	selection
+	Sort    string
+	Columns []sortLink
+	Rows    []*row
+	// Shown has the Rows as they are now, and Forms their forms.
+	Shown []*liveRow
+	Forms []*keepForm
+	// OnlyOpen leaves out the objects that the last runs removed. Removed counts those, and AllLink shows them.
+	OnlyOpen   bool
+	Removed    int
+	AllLink    string
+	Outcomes   []outcomeCount
 	Incomplete []string
 	Pager      pager
 	// Total is that of the open findings that pass the filters, on all pages.
@@ -83,31 +93,33 @@ type sortLink struct {
 }
 
 func (h *handler) findings(r request) (view, error) {
-	_, reports, err := h.states(r)
+	reports, err := h.reports.list(r.Context(), r.visitor)
 	if err != nil {
 		return view{}, err
 	}
-	return view{template: "findings", title: "Findings", section: "findings", data: newFindingsPage(reports, r.URL.Query())}, nil
+	page := newFindingsPage(reports, r.URL.Query(), r.search())
+	page.Shown = r.liveRows(page.Rows)
+	page.Forms = r.offerKeep(slices.DeleteFunc(slices.Clone(page.Shown), func(row *liveRow) bool { return !row.Open() }))
+	return view{template: "findings", title: "Findings", section: "findings", data: page}, nil
 }
 
-func newFindingsPage(reports []*report, query url.Values) findingsPage {
-	page := findingsPage{Search: query.Get("q"), Sort: cmp.Or(query.Get("sort"), "policy")}
-	page.Search = page.Search[:min(len(page.Search), maxSearchBytes)]
-	var rows []*row
+func newFindingsPage(reports []*report, query url.Values, wanted search) findingsPage {
+	page := findingsPage{Sort: cmp.Or(query.Get("sort"), "policy"), OnlyOpen: query.Get("show") == "open"}
 	for _, report := range reports {
-		for i := range report.rows {
-			rows = append(rows, &report.rows[i])
-		}
 		if !report.Spec.Complete {
 			page.Incomplete = append(page.Incomplete, report.Name)
 		}
 	}
-	page.All = len(rows)
-	for _, field := range filterFields() {
-		page.Filters = append(page.Filters, newFilter(field, query.Get(field.Name), rows))
+	rows := page.narrow(rowsOf(reports), filterFields(), query, wanted)
+	if page.OnlyOpen {
+		all := len(rows)
+		rows = slices.DeleteFunc(rows, func(r *row) bool { return r.Gone() })
+		page.Removed, page.AllLink = all-len(rows), relink("/findings", query, "show", "")
+		for _, report := range reports {
+			page.All -= report.Removed()
+		}
 	}
-	rows = page.applyFilters(rows)
-	page.Total = openTotal(rows)
+	page.Total, page.Outcomes = openTotal(rows), tally(rows, query)
 	page.sort(rows, query)
 	page.Pager = newPager("/findings", query, len(rows))
 	page.Rows = onPage(rows, page.Pager)
@@ -135,16 +147,21 @@ func newFilter(field field, chosen string, rows []*row) filter {
 	return filter{field: field, Chosen: chosen, Values: slices.Sorted(maps.Keys(values))}
 }
 
-func (p *findingsPage) applyFilters(rows []*row) []*row {
-	for _, filter := range p.Filters {
+// narrow fills in the selection from an address, and returns the rows that pass it.
+func (s *selection) narrow(rows []*row, fields []field, query url.Values, wanted search) []*row {
+	s.Search, s.All = wanted, len(rows)
+	for _, field := range fields {
+		s.Filters = append(s.Filters, newFilter(field, query.Get(field.Name), rows))
+	}
+	for _, filter := range s.Filters {
 		if filter.Chosen != "" {
-			p.Filtered = true
+			s.Filtered = true
 			rows = slices.DeleteFunc(rows, func(r *row) bool { return filter.value(r) != filter.Chosen })
 		}
 	}
-	for _, word := range slices.Compact(slices.Sorted(strings.FieldsSeq(strings.ToLower(p.Search)))) {
-		p.Filtered = true
-		rows = slices.DeleteFunc(rows, func(r *row) bool { return !strings.Contains(r.searchText, word) })
+	if wanted.Active() {
+		s.Filtered = true
+		rows = slices.DeleteFunc(rows, func(r *row) bool { return !wanted.matches(r.ID, r.searchText) })
 	}
 	return rows
 }

@@ -28,7 +28,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// site is a dashboard under test. It is started with an administrator's connection, which it must never use for a visitor.
+// site is a dashboard under test. It is started with an administrator's connection, and must show a visitor nothing that it read with that.
 type site struct {
 	*testcluster.Cluster
 	url string
@@ -48,8 +48,14 @@ func startSite(t testing.TB) *site {
 // serve starts another dashboard on the same cluster.
 func (s site) serve(t testing.TB, options Options) *site {
 	t.Helper()
+	return s.serveWith(t, newTokenAuthenticator(s.Config), options)
+}
+
+func (s site) serveWith(t testing.TB, auth authenticator, options Options) *site {
+	t.Helper()
 	options.Namespace, options.Lua = testcluster.Namespace, lua.NewPool(lua.Options{})
-	handler, err := newHandler(newTokenAuthenticator(s.Config), options)
+	options.controllerConfig = s.Config
+	handler, err := newHandler(auth, options)
 	must(t, err)
 	server := httptest.NewServer(handler)
 	t.Cleanup(func() {

@@ -32,7 +32,7 @@ func templateFuncs() template.FuncMap {
 		"number":           number,
 		"sentence":         sentence,
 		"join":             func(items []string) string { return text.Line(strings.Join(items, ", ")) },
-		"lines":            scriptLines,
+		"next":             func(n int) int { return n + 1 },
 		"relative":         relative,
 		"iso":              func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 		"timeOf":           timeOf,
@@ -85,10 +85,10 @@ func outcomeMeaning(outcome v1alpha1.Outcome) string {
 }
 
 // scriptLines splits a script for a numbered listing. The line numbers match those in Lua's errors.
-func scriptLines(script string) []string {
-	var lines []string
+func scriptLines(script string) []scriptLine {
+	var lines []scriptLine
 	for line := range strings.Lines(script) {
-		lines = append(lines, text.Line(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+		lines = append(lines, scriptLine{Text: text.Line(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))})
 	}
 	return lines
 }

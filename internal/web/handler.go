@@ -5,6 +5,7 @@ import (
 	"context"
 	"html/template"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
@@ -27,6 +28,9 @@ type handler struct {
 	pages         map[string]*template.Template
 	library       []policies.Policy
 	reports       *reportCache
+	namespaces    namespaceMemory
+	// controller has the credentials of Options.controllerConfig, or is nil. No page shows what it reads.
+	controller client.Client
 	// scanSlot is held by the one page that is scanning the cluster.
 	scanSlot chan struct{}
 }
@@ -43,6 +47,11 @@ func newHandler(auth authenticator, options Options) (http.Handler, error) {
 	var err error
 	if h.clientOptions, err = clientOptions(); err != nil {
 		return nil, err
+	}
+	if options.controllerConfig != nil {
+		if h.controller, err = h.newClient(options.controllerConfig); err != nil {
+			return nil, err
+		}
 	}
 	if h.pages, err = parsePages(); err != nil {
 		return nil, err
@@ -62,14 +71,20 @@ func newHandler(auth authenticator, options Options) (http.Handler, error) {
 func (h *handler) routePages(mux *http.ServeMux) {
 	mux.Handle("GET /static/{file}", staticFiles())
 	for pattern, build := range map[string]func(request) (view, error){
-		"GET /{$}":                       h.overview,
-		"GET /findings":                  h.findings,
+		"GET /{$}":                       h.byAudience(h.overview),
+		"GET /findings":                  h.byAudience(h.findings),
+		"GET /team":                      h.team,
+		"POST /keep":                     h.keep,
+		"POST /unkeep":                   h.unkeep,
 		"GET /finding":                   h.finding,
 		"GET /cleaners":                  h.cleaners,
 		"GET /cleaners/{name}":           h.cleaner,
 		"GET /cleaners/{name}/plan":      h.reviewRun,
 		"POST /cleaners/{name}/run":      h.runCleaner,
 		"POST /cleaners/{name}/schedule": h.rescheduleCleaner,
+		"GET /cleaners/{name}/delete":    h.reviewDelete,
+		"POST /cleaners/{name}/delete":   h.turnToDelete,
+		"POST /cleaners/{name}/scan":     h.turnToScan,
 		"GET /library":                   h.policies,
 		"GET /library/{name}":            h.policy,
 		"POST /library/{name}/enable":    h.enablePolicy,
@@ -78,6 +93,15 @@ func (h *handler) routePages(mux *http.ServeMux) {
 		"POST /backups/{id}/restore":     h.restoreBackup,
 	} {
 		mux.Handle(pattern, h.page(build))
+	}
+	// The address of a form stays in the browser after a refusal, and people open it again or bookmark it.
+	for _, form := range []string{
+		"/sign-in", "/sign-out", "/keep", "/unkeep", "/cleaners/{name}/run", "/cleaners/{name}/schedule", "/cleaners/{name}/scan",
+		"/library/{name}/enable", "/backups/{id}/restore",
+	} {
+		mux.HandleFunc("GET "+form, func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, localPath(link(path.Dir(r.URL.EscapedPath()), "namespace", r.URL.Query().Get("namespace"))), http.StatusSeeOther)
+		})
 	}
 	mux.Handle("/", h.page(func(request) (view, error) {
 		return view{}, refuse(http.StatusNotFound, "there is no such page")
@@ -103,10 +127,11 @@ func withLimitsAndHeaders(next http.Handler) http.Handler {
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		// With no-referrer, browsers would send "Origin: null" with our own forms.
 		header.Set("Referrer-Policy", "same-origin")
-		if strings.HasPrefix(r.URL.Path, "/api/") {
-			header.Set("Cache-Control", "no-store")
+		// With anything but no-store, the Back button shows a page again after its visitor has signed out.
+		if strings.HasPrefix(r.URL.Path, "/static/") {
+			header.Set("Cache-Control", "no-cache")
 		} else {
-			header.Set("Cache-Control", "private, no-cache")
+			header.Set("Cache-Control", "no-store")
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 		ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)

@@ -1,11 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
@@ -14,6 +16,9 @@ import (
 type httpError struct {
 	status  int
 	message string
+	// advice, if set, replaces the page's usual one. asksForNamespace adds a field for the name of the visitor's namespace.
+	advice           string
+	asksForNamespace bool
 }
 
 func (p *httpError) Error() string { return p.message }
@@ -57,10 +62,24 @@ func listError(kind string, err error) error {
 	return fmt.Errorf("list %s: %w", kind, err)
 }
 
-type errorPage struct{ Heading, Message, Advice string }
+// forAudience rewords the API server's refusal of something cluster-wide. A team member should not ask for that right,
+// which would show every team's findings.
+func (r request) forAudience(err error) error {
+	if problem := asHTTPError(err); problem.status != http.StatusForbidden || !strings.Contains(problem.message, "at the cluster scope") || r.seesCluster() {
+		return err
+	}
+	problem := refuse(http.StatusForbidden, "this is for the cluster's administrators, and %s is not one", r.who())
+	problem.advice = "Your own findings are on the start page, and need no further right."
+	return problem
+}
+
+type errorPage struct {
+	Heading, Message, Advice string
+	AsksForNamespace         bool
+}
 
 func (p *httpError) page() errorPage {
-	page := errorPage{Heading: "Something went wrong", Message: p.message}
+	page := errorPage{Heading: "Something went wrong", Message: p.message, AsksForNamespace: p.asksForNamespace}
 	switch {
 	case p == errNotInstalled:
 		page.Heading = "Gleaner is not installed here"
@@ -78,5 +97,6 @@ func (p *httpError) page() errorPage {
 	case p.status < http.StatusInternalServerError:
 		page.Heading, page.Advice = "Nothing was changed", "Use the browser's Back button to return to the form."
 	}
+	page.Advice = cmp.Or(p.advice, page.Advice)
 	return page
 }

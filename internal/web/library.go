@@ -4,6 +4,9 @@ import (
 	"net/http"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/text"
 	"gleaner.dev/gleaner/policies"
@@ -24,6 +27,7 @@ type policyPage struct {
 	libraryEntry
 	Schedule   string
 	Definition definition
+	CanEnable  bool
 }
 
 func newLibraryEntry(policy policies.Policy, cleaners []v1alpha1.Cleaner) libraryEntry {
@@ -61,7 +65,7 @@ func (h *handler) policy(r request) (view, error) {
 	}
 	cleaners, err := r.listCleaners(r.Context())
 	spec := &policy.Cleaner().Spec
-	page := policyPage{newLibraryEntry(policy, cleaners), spec.Schedule, newDefinition(spec)}
+	page := policyPage{newLibraryEntry(policy, cleaners), spec.Schedule, newDefinition(spec), r.mayWrite(onCleaners("create", ""))}
 	return view{template: "policy", title: policy.Name, section: "library", data: page}, err
 }
 
@@ -73,5 +77,11 @@ func (h *handler) enablePolicy(r request) (view, error) {
 	}
 	cleaner := policy.Cleaner()
 	cleaner.Spec.Action, cleaner.Spec.Schedule = v1alpha1.ActionScan, r.field("schedule")
-	return view{redirect: cleanerLink(cleaner.Name, "done", "enable", "follow", "run")}, r.create(r.Context(), cleaner)
+	if err = r.create(r.Context(), cleaner.DeepCopy()); apierrors.IsAlreadyExists(err) {
+		// A double click sends the form twice, and the browser shows the second answer.
+		if existing, readErr := r.getCleaner(r.Context(), cleaner.Name); readErr == nil && !existing.Spec.Suspend && equality.Semantic.DeepDerivative(cleaner.Spec, existing.Spec) {
+			err = nil
+		}
+	}
+	return view{redirect: cleanerLink(cleaner.Name, "done", "enable", "follow", "run")}, err
 }

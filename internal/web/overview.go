@@ -14,12 +14,12 @@ import (
 const topBars = 8
 
 type overviewPage struct {
-	Cleaners, Open, New, Resolved int
-	Total                         impact.Impact
-	LastRun                       time.Time
-	Attention                     []failingCleaner
-	Policies, Namespaces          barChart
-	Trend                         trend
+	Cleaners, Open, New, Resolved, Removed int
+	Total                                  impact.Impact
+	LastRun                                time.Time
+	Attention                              []failingCleaner
+	Policies, Namespaces                   barChart
+	Trend                                  trend
 }
 
 // failingCleaner is an entry under "Needs attention".
@@ -70,6 +70,7 @@ func (p *overviewPage) countFindings(reports []*report) {
 	var sized []*row
 	for _, report := range reports {
 		p.Open, p.New, p.Resolved = p.Open+report.Open, p.New+report.Spec.New, p.Resolved+report.Spec.Resolved
+		p.Removed += report.Removed()
 		if scanned := timeOf(report.Spec.ScanTime); scanned.After(p.LastRun) {
 			p.LastRun = scanned
 		}
@@ -95,7 +96,7 @@ func newBarChart(filter string, counts map[string]int) barChart {
 	slices.SortFunc(bars, func(a, b bar) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Label, b.Label)) })
 	chart := barChart{Bars: bars[:min(len(bars), topBars)], More: max(0, len(bars)-topBars)}
 	for i := range chart.Bars {
-		bars[i].Link = link("/findings", filter, bars[i].Label)
+		bars[i].Link = link("/findings", "show", "open", filter, bars[i].Label)
 		bars[i].Percent = max(1, 100*bars[i].Count/bars[0].Count)
 	}
 	return chart
@@ -103,17 +104,8 @@ func newBarChart(filter string, counts map[string]int) barChart {
 
 // problems returns the Cleaner's failure, and the errors of its notification channels.
 func (s cleanerState) problems() []string {
-	var problems []string
-	switch failure := s.Failure(); {
-	case failure != "":
-		problems = append(problems, failure)
-	case s.Report != nil && !s.Spec.Suspend:
-		problems = append(problems, s.Report.Spec.Errors[:min(1, len(s.Report.Spec.Errors))]...)
+	if failure := s.Failure(); failure != "" {
+		return slices.Insert(s.channelErrors(), 0, failure)
 	}
-	for _, channel := range s.Status.Notifications {
-		if channel.Error != "" {
-			problems = append(problems, "notification "+channel.Name+": "+channel.Error)
-		}
-	}
-	return problems
+	return s.channelErrors()
 }

@@ -41,6 +41,7 @@ type layoutData struct {
 	Title, Section, User, Notice   string
 	Context, ClusterFlags          string
 	SignedIn, CanSignOut, ReadOnly bool
+	Menu                           []menuEntry
 	Page                           any
 }
 
@@ -81,6 +82,12 @@ func (h *handler) page(build func(request) (view, error)) http.HandlerFunc {
 			layout.SignedIn, layout.User, layout.Context, layout.ClusterFlags = true, visitor.name, h.Context, h.ClusterFlags
 			_, noCookie := r.Cookie(tokenCookie + "0")
 			layout.CanSignOut = h.takesTokens() && noCookie == nil
+			if err != nil {
+				err = request{r, visitor}.forAudience(err)
+			}
+			if err != nil || answer.redirect == "" {
+				layout.Menu = h.menu(request{r, visitor})
+			}
 		}
 		switch {
 		case err != nil:
@@ -184,6 +191,10 @@ func notice(done string) string {
 	return map[string]string{
 		"schedule": "The schedule is saved.",
 		"enable":   "The policy is enabled. It only reports, and its first run starts at once.",
+		"keep":     "The object is kept. Runs leave it alone from now on, and the next one drops its finding.",
+		"unkeep":   "The object is no longer kept.",
+		"delete":   "The action is now Delete, from the next run on.",
+		"scan":     "The action is now Scan, which only reports.",
 	}[done]
 }
 

@@ -32,7 +32,7 @@ func newPager(path string, query url.Values, total int) pager {
 func relink(path string, query url.Values, key, value string) string {
 	var pairs []string
 	for name := range query {
-		if name != "page" && name != key {
+		if name != "page" && name != "done" && name != key {
 			pairs = append(pairs, name, query.Get(name))
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/k8scleaner"
 	"gleaner.dev/gleaner/internal/run"
+	"gleaner.dev/gleaner/internal/scan"
 	"gleaner.dev/gleaner/internal/text"
 	"gleaner.dev/gleaner/reports"
 )
@@ -134,6 +135,9 @@ func (h *handler) scanFor(r request, at time.Time, plans []*runPlan) error {
 			planned := runner.Plan(ctx, run.Request{Cleaner: plan.DeepCopy()})[0]
 			if ctx.Err() != nil {
 				plan.Unknown = "reading the cluster takes longer than the dashboard allows"
+			} else if failed := planned.Scan.Errors; len(failed) > 0 && failed[0].Cause == scan.CauseScript && len(plan.lastRunErrors()) > 0 {
+				// The page already has that error.
+				plan.Unknown = "its script fails, and an incomplete scan acts on nothing"
 			} else if err := checkComplete(planned, forbidden.Load()); err != nil {
 				plan.Unknown = err.Error()
 			} else {
@@ -173,7 +177,7 @@ func (s cleanerState) whyControllerMayDiffer(plan *run.Plan) string {
 	// The Plan applies the blast radius limit again, so a run that stopped at that limit is no cause for doubt.
 	overLimit := ready != nil && ready.Reason == reasonActionBlocked && strings.HasPrefix(ready.Message, run.GuardBlastRadius)
 	switch {
-	case s.Failure() != "" && !overLimit:
+	case s.statusFailure() != "" && !overLimit:
 		return "the controller reports a problem that a scan with your rights does not have: " + s.Failure()
 	case s.Spec.OccurrenceThreshold > 1 && s.Status.Findings == nil && s.Status.LastRunTime != nil:
 		return "the controller's first run continues the occurrence counts of k8s-cleaner, which the dashboard does not read"

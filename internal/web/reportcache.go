@@ -13,6 +13,7 @@ import (
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/output/render"
+	"gleaner.dev/gleaner/internal/run"
 	"gleaner.dev/gleaner/internal/scan"
 	"gleaner.dev/gleaner/reports"
 )
@@ -23,12 +24,16 @@ const mainReports = "!" + reports.PartLabel
 // report is a whole Report, ready to search. It is shared between requests, and never changed.
 type report struct {
 	Name string
+	// Namespace is set for a NamespacedReport.
+	Namespace string
 	// Spec has no ResourceInfo: the findings are in rows.
 	Spec v1alpha1.ReportSpec
 	rows []row
 	// Open counts the findings whose objects the run did not delete.
-	Open    int
-	version string
+	Open int
+	// overLimit says why blastRadiusLimit stopped the run, if it did.
+	overLimit string
+	version   string
 }
 
 // row is a finding in a list.
@@ -36,12 +41,14 @@ type row struct {
 	scan.Finding
 	// searchText is the lower-case text that a search matches against.
 	searchText string
+	// teamReport names the NamespacedReport that has the finding. It is empty for one in a Report.
+	teamReport string
 }
 
 // Link returns the address of the finding's page.
 func (r *row) Link() string {
 	id := r.ID
-	return link("/finding", "policy", r.Policy, "group", id.Group, "kind", id.Kind, "namespace", id.Namespace, "name", id.Name)
+	return link("/finding", "policy", r.Policy, "report", r.teamReport, "group", id.Group, "kind", id.Kind, "namespace", id.Namespace, "name", id.Name)
 }
 
 // reportCache keeps Reports that have not changed from being fetched and decoded for every page.
@@ -118,11 +125,13 @@ func loadReport(ctx context.Context, v *visitor, name string) (*report, error) {
 
 func newReport(whole *v1alpha1.Report) *report {
 	findings := render.FromReport(whole).Findings
-	made := &report{Name: whole.Name, Spec: whole.Spec, rows: make([]row, len(findings)), version: versionOf(whole)}
+	made := &report{Name: whole.Name, Namespace: whole.Namespace, Spec: whole.Spec, rows: make([]row, len(findings)), version: versionOf(whole)}
 	made.Spec.ResourceInfo = nil
 	for i, f := range findings {
-		words := strings.Join([]string{f.Policy, f.Kind + "/" + f.Name, f.Namespace + "/" + f.Name, f.Reason, f.Message, f.Team, f.App, f.Impact.Risk}, "\n")
-		made.rows[i] = row{Finding: f, searchText: strings.ToLower(words)}
+		made.rows[i] = row{Finding: f, searchText: searchText(f.ID, f.Policy, f.Reason, f.Message, f.Team, f.App, f.Impact.Risk)}
+		if f.Outcome == v1alpha1.OutcomeBlocked && strings.HasPrefix(f.OutcomeDetail, run.GuardBlastRadius) {
+			made.overLimit = f.OutcomeDetail
+		}
 		if !f.Gone() {
 			made.Open++
 		}
@@ -139,6 +148,16 @@ func (r *report) find(id object.ID) *row {
 		return &r.rows[i]
 	}
 	return nil
+}
+
+func rowsOf(reports []*report) []*row {
+	var rows []*row
+	for _, report := range reports {
+		for i := range report.rows {
+			rows = append(rows, &report.rows[i])
+		}
+	}
+	return rows
 }
 
 func findReport(all []*report, name string) *report {

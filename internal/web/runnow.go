@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"strconv"
+	"time"
 
 	"k8s.io/client-go/util/retry"
 
@@ -15,6 +16,10 @@ type reviewPart struct {
 	*runPlan
 	// Review is the encoded list. It is empty if no run is offered, and Refusal may then say why.
 	Review, Refusal string
+	// NotAllowed means that the visitor may not start a run.
+	NotAllowed bool
+	// Request identifies the run that the form asks for.
+	Request string
 }
 
 // reviewRun shows all that a run would act on, and offers a run that is limited to that list.
@@ -26,14 +31,18 @@ func (h *handler) reviewRun(r request) (view, error) {
 	if !state.Spec.Acts() {
 		return view{redirect: cleanerLink(state.Name)}, nil
 	}
+	if state.Invalid() {
+		return view{redirect: cleanerLink(state.Name, "follow", "run")}, nil
+	}
 	late := func(send sendPart) {
-		part := reviewPart{runPlan: h.planRunsNow(r, state)[0]}
+		part := reviewPart{runPlan: h.planRunsNow(r, state)[0], Request: newRunRequest()}
 		review := part.review
 		if part.Withheld != "" {
 			// An empty review keeps the run harmless, even if the controller is allowed to act in the meantime.
 			review = &run.Review{}
 		}
-		if review != nil && !h.ReadOnly {
+		part.NotAllowed = !r.mayWrite(onCleaners("patch", state.Name))
+		if review != nil && !part.NotAllowed {
 			var err error
 			if part.Review, err = review.Encode(); err != nil {
 				part.Refusal = err.Error()
@@ -50,7 +59,11 @@ func (h *handler) runCleaner(r request) (view, error) {
 	if err != nil {
 		return view{}, refuse(http.StatusBadRequest, "%v", err)
 	}
-	name := r.PathValue("name")
+	// A form that is sent twice names the same run twice. A second run would replace the Report of the first.
+	name, asked := r.PathValue("name"), r.PostFormValue("request")
+	if _, err := time.Parse(time.RFC3339Nano, asked); err != nil {
+		asked = newRunRequest()
+	}
 	// The patch fails with a conflict if the Cleaner changes after the checks, which then start again.
 	err = retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		cleaner, err := r.getCleaner(r.Context(), name)
@@ -58,13 +71,15 @@ func (h *handler) runCleaner(r request) (view, error) {
 			return err
 		}
 		switch {
+		case cleaner.Annotations[v1alpha1.RunNowAnnotation] == asked:
+			return nil
 		case !cleaner.Spec.Acts():
 		case !r.PostForm.Has("review"):
 			return refuse(http.StatusConflict, "the action of %s is now %s: reload its page, and review what the run would do", name, cleaner.Spec.Action)
 		case !r.formMatches(cleaner) || r.PostFormValue("uid") != string(cleaner.UID):
 			return refuse(http.StatusConflict, "%s was edited after its list was shown: reload the page, and review the new list", name)
 		}
-		return r.runReviewed(r.Context(), cleaner, review)
+		return r.runReviewed(r.Context(), cleaner, asked, review)
 	})
 	return view{redirect: cleanerLink(name, "follow", "run")}, err
 }

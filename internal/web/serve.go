@@ -1,5 +1,4 @@
-// Package web is the dashboard and the /api/v1 routes. It has no rights of its own:
-// every request to the cluster is made as the visitor.
+// Package web is the dashboard and the /api/v1 routes. All that it shows or changes, it reads or writes as the visitor.
 package web
 
 import (
@@ -25,6 +24,8 @@ type Options struct {
 	ReadOnly bool
 	// Namespace is the controller's, which holds backups and recorded sets.
 	Namespace string
+	// HomeNamespace is that of a local dashboard's kubeconfig context. A team member's findings are looked for there.
+	HomeNamespace string
 	// Context is the kubeconfig context of a local dashboard, for its pages to show.
 	Context string
 	// ClusterFlags are appended to each command that a page offers, so that it reaches this cluster. They start with a space.
@@ -37,18 +38,21 @@ type Options struct {
 	TeamLabel string
 	Prices    *impact.Prices
 
+	// controllerConfig has the credentials of the controller that serves the dashboard. It is nil for a local one.
+	controllerConfig *rest.Config
 	// planTimeout limits the scan that plans a page's runs. Zero means defaultPlanTimeout.
 	planTimeout time.Duration
 }
 
-// Serve runs the dashboard until ctx ends. Visitors bring their own tokens: of config, only the API server's
-// address and certificate authority are used.
+// Serve runs the dashboard until ctx ends. Visitors bring their own tokens: config's credentials serve only to
+// list the names of Namespaces, among which a visitor's own are looked for, and to ask whether the controller may delete.
 func Serve(ctx context.Context, config *rest.Config, options Options) error {
 	listener, err := net.Listen("tcp", options.Address)
 	if err != nil {
 		return fmt.Errorf("start the dashboard: %w", err)
 	}
 	defer listener.Close()
+	options.controllerConfig = config
 	return serve(ctx, listener, newTokenAuthenticator(config), options)
 }
 

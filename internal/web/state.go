@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -83,18 +81,6 @@ func (h *handler) state(r request, name string) (cleanerState, error) {
 	return cleanerState{cleaner, latest}, err
 }
 
-// Failure returns what is wrong with the Cleaner, if anything.
-func (s cleanerState) Failure() string {
-	ready := meta.FindStatusCondition(s.Status.Conditions, v1alpha1.ConditionReady)
-	switch {
-	case ready != nil && ready.Status == metav1.ConditionFalse && !s.Spec.Suspend:
-		return ready.Message
-	case ready == nil && s.Status.FailureMessage != nil:
-		return *s.Status.FailureMessage
-	}
-	return ""
-}
-
 // Waiting reports whether a run is under way, or has been asked for.
 func (s cleanerState) Waiting() bool {
 	asked := s.Annotations[v1alpha1.RunNowAnnotation]
@@ -105,12 +91,12 @@ func (s cleanerState) Waiting() bool {
 // Health returns the Cleaner's state as one word, for a badge.
 func (s cleanerState) Health() string {
 	switch {
+	case s.Failure() != "":
+		return "failing"
 	case s.Spec.Suspend:
 		return "suspended"
 	case s.Status.ActiveRun != nil:
 		return "running"
-	case s.Failure() != "":
-		return "failing"
 	case s.Waiting() || s.Report == nil:
 		return "waiting"
 	}

@@ -33,6 +33,10 @@ func newTrend(reports []*report) trend {
 			chart.First += len(report.rows)
 			continue
 		}
+		// The line ends at what is open now, as the overview's other numbers do.
+		if report.Spec.Complete {
+			runs[len(runs)-1].Findings -= report.Removed()
+		}
 		chart.First += runs[0].Findings
 		for i, run := range runs[1:] {
 			changes = append(changes, change{run.Time.Time, run.Findings - runs[i].Findings})

@@ -47,7 +47,7 @@ func refusedUser(t *testing.T, s *scene, b *testbrowser.Browser) {
 	b.Expect(t, "[role=alert]", "does not accept")
 
 	testkit.Same(t, http.StatusForbidden, b.SignIn(t, s.token(t, "guest")))
-	b.Expect(t, "#error", "You do not have access", `"system:serviceaccount:default:guest" cannot list resource "cleaners"`)
+	b.Expect(t, "#error", "You do not have access", "no namespace whose findings system:serviceaccount:default:guest may read")
 	b.CheckLayout(t, "refused")
 	testkit.Same(t, "", testbrowser.Run(t, b, chromedp.Evaluate[string]("document.cookie")))
 
@@ -73,7 +73,7 @@ func overview(t *testing.T, s *scene, b *testbrowser.Browser) {
 	b.Expect(t, "#trend", "→ 45")
 	b.CheckLayout(t, "overview")
 	b.Follow(t, "#namespaces li a")
-	b.Expect(t, "#total", "21 of 45 findings")
+	b.Expect(t, "#total", "21 of 45 open findings")
 }
 
 func filter(t *testing.T, _ *scene, b *testbrowser.Browser) {

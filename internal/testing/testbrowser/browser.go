@@ -211,6 +211,17 @@ func (b *Browser) SignIn(t testing.TB, token string) int {
 	return b.Follow(t, "#sign-in button")
 }
 
+// Keep fills in and sends the form behind the Keep button of the named object, in a list of findings. The date may be empty.
+func (b *Browser) Keep(t testing.TB, name, reason, until string) int {
+	t.Helper()
+	b.Click(t, fmt.Sprintf("tr[data-name=%q] [popovertarget]", name))
+	b.Fill(t, "form:popover-open [name=reason]", reason)
+	if until != "" {
+		b.Fill(t, "form:popover-open [name=until]", until)
+	}
+	return b.Follow(t, "form:popover-open .primary")
+}
+
 // SwitchTo signs out whoever is signed in, signs in with a token, and returns the status of the start page.
 func (b *Browser) SwitchTo(t testing.TB, token string) int {
 	t.Helper()
