@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -79,9 +80,13 @@ func (j *job) leavesOutside(s *selector, kind source.Kind) bool {
 	if only == "" || kind.Namespaced && !elsewhere && s.namespaceLabels == nil {
 		return false
 	}
-	// A script that takes every kind as evidence asks gleaner.complete before it calls an object missing.
-	if mayBeEvidence := s.narrowedTo == ""; mayBeEvidence && (s.Kind != v1alpha1.Wildcard || elsewhere) && (!kind.Namespaced || elsewhere) {
+	switch mayBeEvidence := s.narrowedTo == ""; {
+	case !mayBeEvidence || kind.Namespaced && !elsewhere:
+	case s.Kind != v1alpha1.Wildcard:
 		j.unseen.evidence = append(j.unseen.evidence, kind.Kind)
+	// A script that asks gleaner.complete knows that its wildcard lacks the cluster-scoped kinds.
+	case elsewhere || j.judgesUse() && !strings.Contains(j.spec.ResourcePolicySet.AggregatedSelection, "complete("):
+		j.unseen.evidence = append(j.unseen.evidence, "resource")
 	}
 	outside := !kind.Namespaced || elsewhere && s.namespaceLabels == nil
 	j.unseen.candidatesOutside = j.unseen.candidatesOutside || outside && !s.Evidence

@@ -46,7 +46,7 @@ func (j *job) judgesUse() bool {
 	}
 	return slices.ContainsFunc(set.ResourceSelectors, func(s v1alpha1.ResourceSelector) bool {
 		first := &set.ResourceSelectors[0]
-		return s.Evidence || s.Kind != first.Kind || s.Group != first.Group
+		return s.Evidence || s.Kind == v1alpha1.Wildcard || s.Kind != first.Kind || s.Group != first.Group
 	})
 }
 
@@ -86,7 +86,7 @@ func (j *job) doubtFromOutside(kind object.GroupKind, guest func() string) strin
 	}
 	switch {
 	case len(j.unseen.evidence) > 0:
-		return lead + "the verdict depends on each " + text.Some(sortedSet(j.unseen.evidence), namesShown) + " outside it"
+		return lead + "the verdict may depend on a " + text.Some(sortedSet(j.unseen.evidence), namesShown) + " outside it"
 	case len(j.unseen.usersForbidden) > 0:
 		return "it is forbidden to list " + text.Some(sortedSet(j.unseen.usersForbidden), namesShown) + " here, and one may use it"
 	case judgesUse && guest() != "":

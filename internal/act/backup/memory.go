@@ -9,7 +9,7 @@ import (
 // InMemory returns an archive of the entries that fill adds, which no store has had a chance to alter.
 func InMemory(ctx context.Context, header Header, fill func(add func(Entry) error) error) (*Archive, error) {
 	var encoded bytes.Buffer
-	if _, err := encode(&encoded, header, fill); err != nil {
+	if _, err := encode(&encoded, io.Discard, header, fill); err != nil {
 		return nil, err
 	}
 	return check(ctx, func(context.Context) (io.ReadCloser, error) {

@@ -140,7 +140,7 @@ func (s *SecretStore) prune(ctx context.Context) (used int64, err error) {
 	for _, chunk := range chunks {
 		expires := chunk.CreationTimestamp.Add(abandonedAfter)
 		if head, found := heads[chunk.backupID()]; found && (chunk.Edition == head.Edition || chunk.Edition == journalEdition) {
-			expires = head.Info.Created.Add(s.options.Retention)
+			expires = s.expiry(head.Info)
 		}
 		if now.Before(expires) {
 			used += int64(chunk.Bytes)

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,9 +30,10 @@ const (
 const (
 	// teamStoreName differs from storeName, so that neither kind of store lists or prunes the other's backups.
 	teamStoreName = "team-backup"
-	// maxTeamPlainBytes and maxTeamObjects bound what a forged backup can make its reader unpack.
+	// These bound what a forged backup can make its reader unpack. A line is an object with its changes.
 	maxTeamPlainBytes = 256 << 20
-	maxTeamObjects    = 100_000
+	maxTeamLineBytes  = 8 << 20
+	maxTeamLines      = 50_000
 )
 
 // NewTeamStore returns the store in a team's own namespace. The client must have the team's credentials, never the
@@ -64,6 +66,14 @@ func (s *SecretStore) describe(head *chunk) Info {
 		info.ID, info.File, info.Namespace = head.backupID(), "", s.namespace
 	}
 	return info
+}
+
+// expiry returns when a backup is pruned. A team's store has several writers, and each backup keeps the date that its own gave it.
+func (s *SecretStore) expiry(info *Info) time.Time {
+	if s.isTeams() {
+		return info.Expires
+	}
+	return info.Created.Add(s.options.Retention)
 }
 
 // explainRefusal names the rights that a team's account lacks.
@@ -102,21 +112,17 @@ func (s *SecretStore) openConfined(ctx context.Context, id string) (*Archive, er
 		return nil, err
 	}
 	defer stored.Close()
-	limit := max(s.options.MaxBytes, DefaultMaxBytes)
-	packed, err := io.ReadAll(io.LimitReader(stored, limit))
+	packed, err := io.ReadAll(io.LimitReader(stored, max(s.options.MaxBytes, DefaultTeamMaxBytes)))
 	if err != nil {
 		return nil, err
 	}
 	open := func(context.Context) (io.ReadCloser, error) {
 		plain, err := decompress(bytes.NewReader(packed))
-		return io.NopCloser(&cappedReader{Reader: plain, left: maxTeamPlainBytes}), err
+		return io.NopCloser(io.TeeReader(plain, &teamLimits{})), err
 	}
 	whole, err := check(ctx, open)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case whole.Objects > maxTeamObjects:
-		return nil, fmt.Errorf("it has more than %d objects", maxTeamObjects)
 	}
 	whole.ID = id
 	var refused []string
@@ -180,16 +186,29 @@ func (a *Archive) Warning() string {
 		a.ID, a.Namespace, text.Clip(strings.Join(a.resources, ", "), 2000)))
 }
 
-// cappedReader fails instead of reading more than a limit.
-type cappedReader struct {
-	io.Reader
-	left int64
+// teamLimits is a writer that fails once it has been given more than a team's backup may unpack to.
+type teamLimits struct{ bytes, lines, inLine int }
+
+func (l *teamLimits) Write(data []byte) (int, error) {
+	l.bytes += len(data)
+	for line := range bytes.Lines(data) {
+		if l.inLine += len(line); l.inLine > maxTeamLineBytes {
+			return 0, fmt.Errorf("%w: it takes no object over %d MiB", ErrFull, maxTeamLineBytes>>20)
+		}
+		if line[len(line)-1] == '\n' {
+			l.lines, l.inLine = l.lines+1, 0
+		}
+	}
+	if l.bytes > maxTeamPlainBytes || l.lines > maxTeamLines {
+		return 0, fmt.Errorf("%w: one backup takes up to %d objects and %d MiB; set maxPerRun", ErrFull, maxTeamLines-1, maxTeamPlainBytes>>20)
+	}
+	return len(data), nil
 }
 
-func (r *cappedReader) Read(buffer []byte) (int, error) {
-	n, err := r.Reader.Read(buffer)
-	if r.left -= int64(n); r.left < 0 {
-		return n, fmt.Errorf("it unpacks to more than %d MiB", maxTeamPlainBytes>>20)
+// limitsOf returns the writer that checks a new backup's plain text, so that a store takes none that it would refuse to read.
+func limitsOf(store Store) io.Writer {
+	if secrets, inCluster := store.(*SecretStore); inCluster && secrets.isTeams() {
+		return &teamLimits{}
 	}
-	return n, err
+	return io.Discard
 }

@@ -29,7 +29,7 @@ func Write(ctx context.Context, store Store, header Header, fill func(add func(E
 	err := store.Put(ctx, header.ID, func(destination io.Writer) (Info, error) {
 		var size counter
 		var err error
-		info.Objects, err = encode(io.MultiWriter(destination, written, &size), header, fill)
+		info.Objects, err = encode(io.MultiWriter(destination, written, &size), limitsOf(store), header, fill)
 		info.Bytes = int64(size)
 		return info, err
 	})
@@ -45,9 +45,10 @@ func Write(ctx context.Context, store Store, header Header, fill func(add func(E
 	return info, nil
 }
 
-func encode(destination io.Writer, header Header, fill func(add func(Entry) error) error) (objects int, err error) {
+// encode also gives the plain text to limits, which may refuse it.
+func encode(destination, limits io.Writer, header Header, fill func(add func(Entry) error) error) (objects int, err error) {
 	compressed := gzip.NewWriter(destination)
-	lines := json.NewEncoder(compressed)
+	lines := json.NewEncoder(io.MultiWriter(limits, compressed))
 	lines.SetEscapeHTML(false)
 	if err := lines.Encode(firstLine{Format: format, Header: header}); err != nil {
 		return 0, err

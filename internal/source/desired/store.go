@@ -59,7 +59,10 @@ func (s *Store) Save(ctx context.Context, set object.DesiredSet, contextNamespac
 		return err
 	}
 	if s.isTeams() {
-		set = Confine(set, s.namespace)
+		set = confine(set, s.namespace)
+		if err := s.checkRoomFor(ctx, set); err != nil {
+			return err
+		}
 	}
 	if len(set.Members) == 0 {
 		return errors.New("the set is empty, which would make every object a leftover")
@@ -154,6 +157,9 @@ func (s *Store) withAdvice(err error) error {
 // List returns the sets, sorted by name. If some cannot be read, it returns the others together with an error.
 func (s *Store) List(ctx context.Context) ([]object.DesiredSet, error) {
 	records, err := s.records(ctx)
+	if err == nil && s.isTeams() {
+		err = checkTeamLimits(records)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +175,11 @@ func (s *Store) records(ctx context.Context) ([]corev1.ConfigMap, error) {
 		return nil, errors.New("the controller's namespace is not known")
 	}
 	var list corev1.ConfigMapList
-	if err := s.client.List(ctx, &list, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.StoreLabel: s.label}); err != nil {
+	var limit client.Limit
+	if s.isTeams() {
+		limit = maxTeamRecords + 1
+	}
+	if err := s.client.List(ctx, &list, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.StoreLabel: s.label}, limit); err != nil {
 		return nil, fmt.Errorf("list the recorded sets in %s: %w", s.namespace, err)
 	}
 	slices.SortFunc(list.Items, func(a, b corev1.ConfigMap) int { return strings.Compare(a.Name, b.Name) })
