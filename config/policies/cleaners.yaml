@@ -170,7 +170,7 @@ spec:
 
       function evaluate()
         local parents, read_all_parents = read_parents(), gleaner.complete("parents") and not skips_usual_parents()
-        local sole_appliers
+        local only, sole_appliers = gleaner.only_namespace(), nil
 
         local function covering_parent(obj)
           for _, parent in ipairs(parents[marks.value(obj, marks.applyset) or ""] or {}) do
@@ -196,10 +196,11 @@ spec:
             end
           end
 
-          if not leak and not read_all_parents then
+          if not leak and not read_all_parents and not only then
             return gleaner.keep("OwnerUnknown", "Some kinds were not read, and its ApplySet parent may be among them.")
           end
           leak = leak or {
+            doubt = only and "But only this namespace was read, and its parent may be elsewhere.",
             reason = refused and "ParentMismatch" or "ParentMissing", app = id,
             evidence = refused and "Only " .. refused.name .. " has its ApplySet ID, and kubectl refuses that parent as a renamed copy."
               or "No object has its ApplySet ID " .. id .. ", so nothing will prune it.",
@@ -1022,13 +1023,17 @@ spec:
         return nil
       end
 
+      local function read_all(selector) return gleaner.complete(selector) or select(2, gleaner.only_namespace(selector)) end
+
       function evaluate()
         local histories = read_histories()
         local listed = read_manifests(histories)
         local releases, namespace_unknown, hooks_unknown = merge(histories)
         local unknown = (params.driver == "sql" and "The SQL driver keeps release records outside the cluster.")
-          or (not (gleaner.complete("records") and gleaner.complete("bodies")) and "Not every release record could be read.")
-        local no_records = next(histories) == nil and "The cluster has no release record at all, as under Helm's SQL driver." or nil
+          or (not (read_all("records") and read_all("bodies")) and "Not every release record could be read.")
+        local only = gleaner.only_namespace()
+        local no_records = only and "But only this namespace was read, and a release can keep its records in another."
+          or next(histories) == nil and "The cluster has no release record at all, as under Helm's SQL driver." or nil
 
         local function wanted_by(obj)
           local id = gleaner.id(obj)
@@ -1108,6 +1113,10 @@ spec:
           if not namespace then return gleaner.keep("OwnerUnknown", "Its Helm annotations do not name a namespace.") end
 
           name = namespace .. "/" .. name
+          -- Flux stores a release's records beside its HelmRelease.
+          if only and not releases[name] and (namespace ~= only or (gleaner.label(obj, "helm.toolkit.fluxcd.io/namespace") or only) ~= only) then
+            return gleaner.keep("OwnerUnknown", "The records of its Helm release " .. name .. " are in a namespace that was not read.")
+          end
           local release = releases[name]
           if release and release.not_current then return gleaner.keep("OwnerNotCurrent", "Its Helm release " .. name .. " " .. release.not_current .. ".") end
           -- Some charts give a hook the release's annotations. One that is rendered only at install is in no later revision.
@@ -1645,7 +1654,7 @@ spec:
       function evaluate()
         local sets, wanted = read_sets()
         if #sets == 0 then
-          gleaner.note(gleaner.complete("live")
+          gleaner.note((gleaner.complete("live") or select(2, gleaner.only_namespace("live")))
             and "There is no set to compare with. Give the manifests (--desired PATH -l SELECTOR), or store them with gleaner record."
             or "The recorded sets could not be read, so nothing was compared. --desired PATH -l SELECTOR works without them.")
           return {}

@@ -43,7 +43,8 @@ func (a *app) clusterBackups(ctx context.Context, places *backupPlaces, config *
 	} else {
 		stores.controller = backup.NewSecretStore(kube, stores.controllerNamespace, backup.StoreOptions{})
 	}
-	stores.team = backup.NewTeamStore(kube, stores.teamNamespace, backup.StoreOptions{})
+	// These commands only read, and the controller may allow a team larger backups than the default.
+	stores.team = backup.NewTeamStore(kube, stores.teamNamespace, backup.StoreOptions{MaxBytes: backup.DefaultMaxBytes})
 	return stores, nil
 }
 

@@ -66,6 +66,21 @@ func testBlockedDeletions(t *testing.T, cluster *testcluster.Cluster) {
 	}
 }
 
+func testOrphanAndQuarantine(t *testing.T, cluster *testcluster.Cluster) {
+	mill := newTeam(t, cluster, "mill")
+	mill.apply(t, configMap("name: plain, labels: {old: x}")+`---
+{apiVersion: v1, kind: Service, metadata: {name: web, labels: {old: x}}, spec: {selector: {app: web}, ports: [{port: 80}]}}
+`)
+	editor := mill.member(t, "editor", "edit")
+	editor.run(t, "clean --yes "+cleanerOf(t, "ConfigMap", "deleteOptions: {propagationPolicy: Orphan}")+only, 0, "1 (deleted|terminating)")
+
+	// These are the commands of the manual.
+	cluster.Kubectl(t, "create", "role", "gleaner-lister", "-n", "mill", "--verb=list", "--resource=*.*")
+	cluster.Kubectl(t, "create", "rolebinding", "gleaner-lister", "-n", "mill", "--role=gleaner-lister", "--user=mill-editor")
+	output := editor.run(t, "clean --yes --quarantine "+cleanerOf(t, "Service")+only, 0, "1 quarantined")
+	editor.run(t, regexp.MustCompile(`restore \S+ -n mill`).FindString(output.Stdout)+" --yes", 0, "1 restored")
+}
+
 func (m member) client(t *testing.T) client.Client {
 	kube, err := client.New(m.config, client.Options{})
 	if err != nil {

@@ -27,6 +27,7 @@ func TestNamespaceOnly(t *testing.T) {
 		"records":              testRecords,
 		"clean and restore":    testCleanAndRestore,
 		"blocked deletions":    testBlockedDeletions,
+		"orphan, quarantine":   testOrphanAndQuarantine,
 		"forged backup":        testForgedBackup,
 		"store limits":         testStoreLimits,
 	} {
@@ -138,9 +139,9 @@ func secret(metadata string) string {
 }
 
 // cleanerOf returns the file of a Cleaner that finds every object of a core kind with the label old.
-func cleanerOf(t *testing.T, kind string) string {
+func cleanerOf(t *testing.T, kind string, moreSpec ...string) string {
 	return file(t, "apiVersion: "+apiVersion+"\nkind: Cleaner\nmetadata: {name: old}\nspec:\n  schedule: 0 0 * * *\n"+
-		"  resourcePolicySet: {resourceSelectors: [{group: '', version: v1, kind: "+kind+", labelSelector: old}]}\n")
+		"  resourcePolicySet: {resourceSelectors: [{group: '', version: v1, kind: "+kind+", labelSelector: old}]}\n  "+strings.Join(moreSpec, "\n  "))
 }
 
 const (

@@ -178,7 +178,7 @@ spec:
 
       function evaluate()
         local parents, read_all_parents = read_parents(), gleaner.complete("parents") and not skips_usual_parents()
-        local sole_appliers
+        local only, sole_appliers = gleaner.only_namespace(), nil
 
         local function covering_parent(obj)
           for _, parent in ipairs(parents[marks.value(obj, marks.applyset) or ""] or {}) do
@@ -204,10 +204,11 @@ spec:
             end
           end
 
-          if not leak and not read_all_parents then
+          if not leak and not read_all_parents and not only then
             return gleaner.keep("OwnerUnknown", "Some kinds were not read, and its ApplySet parent may be among them.")
           end
           leak = leak or {
+            doubt = only and "But only this namespace was read, and its parent may be elsewhere.",
             reason = refused and "ParentMismatch" or "ParentMissing", app = id,
             evidence = refused and "Only " .. refused.name .. " has its ApplySet ID, and kubectl refuses that parent as a renamed copy."
               or "No object has its ApplySet ID " .. id .. ", so nothing will prune it.",

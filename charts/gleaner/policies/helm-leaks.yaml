@@ -157,13 +157,17 @@ spec:
         return nil
       end
 
+      local function read_all(selector) return gleaner.complete(selector) or select(2, gleaner.only_namespace(selector)) end
+
       function evaluate()
         local histories = read_histories()
         local listed = read_manifests(histories)
         local releases, namespace_unknown, hooks_unknown = merge(histories)
         local unknown = (params.driver == "sql" and "The SQL driver keeps release records outside the cluster.")
-          or (not (gleaner.complete("records") and gleaner.complete("bodies")) and "Not every release record could be read.")
-        local no_records = next(histories) == nil and "The cluster has no release record at all, as under Helm's SQL driver." or nil
+          or (not (read_all("records") and read_all("bodies")) and "Not every release record could be read.")
+        local only = gleaner.only_namespace()
+        local no_records = only and "But only this namespace was read, and a release can keep its records in another."
+          or next(histories) == nil and "The cluster has no release record at all, as under Helm's SQL driver." or nil
 
         local function wanted_by(obj)
           local id = gleaner.id(obj)
@@ -243,6 +247,10 @@ spec:
           if not namespace then return gleaner.keep("OwnerUnknown", "Its Helm annotations do not name a namespace.") end
 
           name = namespace .. "/" .. name
+          -- Flux stores a release's records beside its HelmRelease.
+          if only and not releases[name] and (namespace ~= only or (gleaner.label(obj, "helm.toolkit.fluxcd.io/namespace") or only) ~= only) then
+            return gleaner.keep("OwnerUnknown", "The records of its Helm release " .. name .. " are in a namespace that was not read.")
+          end
           local release = releases[name]
           if release and release.not_current then return gleaner.keep("OwnerNotCurrent", "Its Helm release " .. name .. " " .. release.not_current .. ".") end
           -- Some charts give a hook the release's annotations. One that is rendered only at install is in no later revision.

@@ -45,6 +45,6 @@ spec:
           end
           local evidence = writer and "The helm command deployed the release " .. release .. ", and no HelmRelease manages it."
             or "No HelmRelease manages the release " .. release .. "."
-          return gleaner.flag("InstalledByHand", evidence .. " Move it into Git; do not delete this record.", writer and "high" or "low")
+          return gleaner.flag("InstalledByHand", evidence .. " Move it into Git; do not delete this record.", writer and gleaner.complete("helmreleases") and "high" or "low")
         end)
       end

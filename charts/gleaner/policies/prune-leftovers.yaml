@@ -240,7 +240,7 @@ spec:
       function evaluate()
         local sets, wanted = read_sets()
         if #sets == 0 then
-          gleaner.note(gleaner.complete("live")
+          gleaner.note((gleaner.complete("live") or select(2, gleaner.only_namespace("live")))
             and "There is no set to compare with. Give the manifests (--desired PATH -l SELECTOR), or store them with gleaner record."
             or "The recorded sets could not be read, so nothing was compared. --desired PATH -l SELECTOR works without them.")
           return {}

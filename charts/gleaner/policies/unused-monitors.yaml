@@ -66,11 +66,13 @@ spec:
 
       function evaluate()
         local services, workloads = lazily(index_services), lazily(function() return pods.of_workloads("pods", true) end)
+        local only = gleaner.only_namespace()
 
         local function target_in(namespace, monitor, selector)
           if usage.system_namespace(namespace) then
             return gleaner.keep("System", "It watches " .. namespace .. ", where what there is to monitor depends on the distribution.")
           end
+          if only and namespace ~= only then return gleaner.keep("Unknown", "It watches other namespaces, which were not read.") end
           local service = monitor.kind == "ServiceMonitor" and services()[namespace] and services()[namespace].matching(selector)
           if service then return gleaner.keep("SelectsServices", "It selects " .. service .. ".") end
           local verdict = monitor.kind == "PodMonitor" and workloads()(namespace, selector)
