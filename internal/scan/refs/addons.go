@@ -72,9 +72,6 @@ type addOns struct {
 func (b *builder) findAddOns() addOns {
 	found := addOns{map[string]origin{}, map[string]origin{}, map[string]origin{}, map[string]origin{}}
 	for _, program := range b.rbac.programs {
-		if len(b.rbac.bindings[program.account]) == 0 {
-			continue
-		}
 		for _, mark := range program.marks {
 			b.prefer(found.byMark, "/"+mark, program.origin)
 			b.prefer(found.byMark, program.account.namespace+"/"+mark, program.origin)

@@ -79,6 +79,10 @@ func newBuilder(index *Index, packs *knowledge.Base) *builder {
 
 func (b *builder) add(page []object.Object) {
 	for i := range page {
+		// All names are known now. Matching the held texts frees their memory before the rest of the index grows.
+		if !b.held.empty() && !Early(page[i].GroupKind()) {
+			b.readHeld()
+		}
 		b.read(&page[i])
 	}
 	// Clear the tree's spare capacity too. It points into the page, and would keep the page from being garbage
@@ -287,6 +291,7 @@ func (b *builder) postpone(m mention) {
 // finish resolves the references that depend on more than one object.
 func (b *builder) finish() {
 	b.readHeld()
+	b.findPrograms()
 	b.linkGrants()
 	b.linkHiddenUsers()
 	b.linkKindMentions()

@@ -31,6 +31,8 @@ type pageHolder struct {
 	json, scratch []byte
 }
 
+func (h *pageHolder) empty() bool { return len(h.pages) == 0 && len(h.ids) == 0 }
+
 func (h *pageHolder) flush() {
 	if len(h.ids) == 0 {
 		return
@@ -110,7 +112,8 @@ func (b *builder) readHeld() {
 	b.held.flush()
 	var buffer []byte
 	var items tree
-	for _, page := range b.held.pages {
+	for i, page := range b.held.pages {
+		b.held.pages[i] = heldPage{}
 		var err error
 		if buffer, err = s2.Decode(buffer[:cap(buffer)], page.compressed); err != nil {
 			panic("refs: cannot decompress what it compressed: " + err.Error())

@@ -20,7 +20,19 @@ const defaultProgramName = "application"
 // maxExamples limits how many links of the same sort are stored for one object. More would not change a verdict.
 const maxExamples = 8
 
-// program is a workload that was deployed, and not made by a built-in controller.
+// endOfMark follows each of a notedProgram's marks. No label holds it.
+const endOfMark = 0
+
+// notedProgram is a workload that was deployed, and not made by a built-in controller. It is small, because each is kept
+// until the bindings are known.
+type notedProgram struct {
+	origin
+	// account is a number in words, and marks one in labelSets.
+	account, marks int32
+	completeIn     pack
+}
+
+// program is a notedProgram that has rights.
 type program struct {
 	origin
 	name    string
@@ -44,13 +56,13 @@ func (b *builder) noteProgram(obj *object.Object, podSpec, podLabels value) {
 	if obj.Kind == "ReplicaSet" || (obj.Kind == "Pod" || obj.Kind == "Job") && b.owned {
 		return
 	}
-	noted := program{name: obj.Name, account: placedName{b.internNamespace(obj.Namespace), cmp.Or(strings.Clone(accountOf(podSpec).text()), "default")}}
-	noted.origin = b.originAt(string(podSpec.appendPath(nil)) + ".serviceAccountName")
+	noted := notedProgram{
+		origin:  b.originAt(string(podSpec.appendPath(nil)) + ".serviceAccountName"),
+		account: intern(&b.words, cmp.Or(accountOf(podSpec).text(), "default")),
+	}
+	var marks []byte
 	mark := func(key, value string) {
-		text := b.labelSets.values[intern(&b.labelSets, key+"="+value)]
-		if !slices.Contains(noted.marks, text) {
-			noted.marks = append(noted.marks, text)
-		}
+		marks = append(append(append(append(marks, key...), '='), value...), endOfMark)
 	}
 	for key, value := range obj.Labels.All() {
 		if namesApplication(key) {
@@ -65,8 +77,26 @@ func (b *builder) noteProgram(obj *object.Object, podSpec, podLabels value) {
 	if release := obj.Annotations.Get(releaseAnnotation); release != "" {
 		mark(releaseAnnotation, release)
 	}
-	noted.completeIn = b.readImages(obj, podSpec)
-	b.rbac.programs = append(b.rbac.programs, noted)
+	noted.marks, noted.completeIn = intern(&b.labelSets, string(marks)), b.readImages(obj, podSpec)
+	b.rbac.noted = append(b.rbac.noted, noted)
+}
+
+// findPrograms keeps the noted programs whose account has a binding. The others can do nothing through the API.
+func (b *builder) findPrograms() {
+	for _, noted := range b.rbac.noted {
+		id := b.id(noted.from)
+		found := program{origin: noted.origin, name: id.Name, account: placedName{id.Namespace, b.words.values[noted.account]}, completeIn: noted.completeIn}
+		if len(b.rbac.bindings[found.account]) == 0 {
+			continue
+		}
+		for mark := range strings.FieldsFuncSeq(b.labelSets.values[noted.marks], func(r rune) bool { return r == endOfMark }) {
+			if !slices.Contains(found.marks, mark) {
+				found.marks = append(found.marks, mark)
+			}
+		}
+		b.rbac.programs = append(b.rbac.programs, found)
+	}
+	b.rbac.noted = nil
 }
 
 // readImages applies what packs say of a workload's images. If the packs list all that each container uses, it

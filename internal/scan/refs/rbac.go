@@ -25,7 +25,9 @@ type rbac struct {
 	groups        map[int32][]string
 	grantsBuiltIn map[int32]bool
 	bindings      map[placedName][]binding
-	programs      []program
+	noted         []notedProgram
+	// programs is set when the index is sealed.
+	programs []program
 }
 
 // binding gives a ServiceAccount a role in a namespace, or everywhere.
