@@ -20,6 +20,7 @@ type clusterWide struct {
 	*reconciler
 	cache  *k8scleaner.Takeover
 	series *metrics.Metrics
+	shares shareSweeper
 
 	mu sync.Mutex
 	// exported has the UID of each Cleaner whose stored Report has been loaded into the metrics.
@@ -45,6 +46,7 @@ func (r *clusterWide) Reconcile(ctx context.Context, request reconcile.Request) 
 		return reconcile.Result{}, nil
 	}
 	r.restoreMetrics(ctx, cleaner)
+	r.shares.sweep(ctx, r.client, cleaner)
 	return unlessStale(r.reconcile(ctx, cleaner))
 }
 
@@ -76,5 +78,6 @@ func (r *clusterWide) forget(ctx context.Context, name string) error {
 	if err := r.client.Get(ctx, client.ObjectKey{Name: name}, &v1alpha1.Cleaner{}); !apierrors.IsNotFound(err) {
 		return err
 	}
+	r.shares.forget(ctx, r.client, name)
 	return r.reports.Remove(ctx, name)
 }

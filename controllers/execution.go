@@ -56,6 +56,7 @@ func (e *execution) perform(ctx context.Context) {
 		log.FromContext(ctx).Info("Run canceled", "cause", context.Cause(ctx).Error())
 		return
 	}
+	e.publishShares(ctx)
 	// A slow channel must not keep others waiting.
 	endTurn()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)

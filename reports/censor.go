@@ -64,7 +64,7 @@ func newCensor(cleaner *v1alpha1.Cleaner, entries []v1alpha1.ResourceInfo) *cens
 }
 
 func (c *censor) allows(namespace, phrase string) bool {
-	if namesAnotherNamespace(namespace, phrase) {
+	if c.namesAnotherNamespace(namespace, phrase) {
 		return false
 	}
 	return c.own == nil || !slices.ContainsFunc(words(phrase), func(word string) bool {
@@ -104,15 +104,15 @@ func isQuantity(word string) bool {
 
 // namesAnotherNamespace looks for the ways in which a namespace is written beside a name: NAMESPACE/NAME, "namespace NAME",
 // "-n NAME", system:serviceaccount:NAMESPACE:NAME, NAME.NAMESPACE.svc and NAMESPACE_NAME.
-func namesAnotherNamespace(own, text string) bool {
+func (c *censor) namesAnotherNamespace(own, text string) bool {
 	foreign := func(name string) bool {
-		return name != own && len(name) <= validation.DNS1123LabelMaxLength && strings.ContainsFunc(name, unicode.IsLower) &&
+		return name != own && name != "" && len(name) <= validation.DNS1123LabelMaxLength &&
 			!strings.ContainsFunc(name, func(r rune) bool { return r == '.' || unicode.IsUpper(r) })
 	}
 	previous := ""
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isNameRune(r) && !strings.ContainsRune("/:_,;", r) }) {
 		token := strings.TrimRight(field, ".:,;")
-		if introducesNamespace(previous) && foreign(token) && !isProse(token) || slices.ContainsFunc(qualifiers(token), foreign) {
+		if introducesNamespace(previous) && foreign(token) && !isProse(token) || slices.ContainsFunc(c.qualifiers(own, token), foreign) {
 			return true
 		}
 		previous = strings.TrimSuffix(field, ":")
@@ -130,8 +130,8 @@ func isProse(word string) bool {
 }
 
 // qualifiers returns the pieces of a token that stand where a namespace would.
-func qualifiers(token string) []string {
-	if !strings.ContainsAny(token, "/:_.") {
+func (c *censor) qualifiers(own, token string) []string {
+	if !strings.ContainsAny(token, "/:_.") || !strings.ContainsFunc(token, unicode.IsLetter) {
 		return nil
 	}
 	var found []string
@@ -144,10 +144,15 @@ func qualifiers(token string) []string {
 			found = append(found, host[strings.LastIndexByte(host, '.')+1:])
 		}
 		for piece := range strings.SplitSeq(item, ":") {
-			if steps := strings.Split(piece, "/"); len(steps) > 1 {
+			switch steps := strings.Split(piece, "/"); {
+			case len(steps) == 1:
+				if namespace, _, ok := strings.Cut(piece, "_"); ok {
+					found = append(found, namespace)
+				}
+			case c.own == nil && (steps[0] == own || strings.Contains(steps[0], ".")):
+				// In a built-in policy's text this is NAMESPACE/KIND/NAME, or an image.
+			default:
 				found = append(found, steps[:len(steps)-1]...)
-			} else if namespace, _, ok := strings.Cut(piece, "_"); ok {
-				found = append(found, namespace)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -130,6 +131,8 @@ func (n namespacedClient) List(ctx context.Context, list client.ObjectList, opts
 }
 
 func (n namespacedClient) Create(ctx context.Context, obj client.Object, opts ...client.CreateOption) error {
+	// The label keeps a report out of the findings. A Cleaner that selects all kinds would otherwise report its own share.
+	obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{v1alpha1.StoreLabel: "report"}))
 	return n.client.Create(ctx, n.view(obj), opts...)
 }
 

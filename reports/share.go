@@ -46,7 +46,7 @@ func sharedEntry(whole *v1alpha1.ResourceInfo, censor *censor) v1alpha1.Resource
 	shared := v1alpha1.ResourceInfo{
 		Resource: whole.Resource, APIVersion: whole.APIVersion, Kind: whole.Kind, Namespace: namespace, Name: whole.Name, UID: whole.UID,
 		Confidence: whole.Confidence, Created: whole.Created, Team: whole.Team, LastUsed: whole.LastUsed,
-		FirstSeen: whole.FirstSeen, WaitingSince: whole.WaitingSince, ActAt: whole.ActAt, Outcome: whole.Outcome,
+		FirstSeen: whole.FirstSeen, WaitingSince: whole.WaitingSince, ActAt: whole.ActAt, Outcome: whole.Outcome, Guard: whole.Guard,
 		Message: censor.sentences(namespace, whole.Message), OutcomeDetail: sharedDetail(whole, censor),
 	}
 	if censor.allows(namespace, whole.Reason) {
@@ -74,7 +74,7 @@ func sharedDetail(whole *v1alpha1.ResourceInfo, censor *censor) string {
 	detail := whole.OutcomeDetail
 	guard, _, _ := strings.Cut(detail, ": ")
 	switch guard {
-	case "", "actAfter", "actOn", "confidence", "incomplete", "minAge", "only", "read-only", "restored", "review", "wildcard", AlreadyTerminatingDetail:
+	case "", "actAfter", "actOn", "confidence", "incomplete", "minAge", "only", "read-only", "restored", "review", "suspended", "wildcard", AlreadyTerminatingDetail:
 		return detail
 	case "occurrenceThreshold":
 		return guard + ": it has not yet been found in enough runs in a row"
@@ -88,13 +88,13 @@ func sharedDetail(whole *v1alpha1.ResourceInfo, censor *censor) string {
 		}
 		return guard + ": a quarantine holds it back"
 	case "in use", "app":
-		if censor.allows(whole.Namespace, whole.App) && !namesAnotherNamespace(whole.Namespace, detail) {
+		if censor.allows(whole.Namespace, whole.App) && !censor.namesAnotherNamespace(whole.Namespace, detail) {
 			return detail
 		}
 		return guard + ": it is needed by something that stays"
 	case "closure":
 		return guard + ": what would be deleted with it is kept, in use, changed or unreadable"
-	case "backup", "confirm", "identity", "stopped", "system namespace", "volume":
+	case "backup", "confirm", "held volume", "identity", "stopped", "system namespace", "volume":
 		return guard + ": it is held back" + seeReport
 	}
 	switch {

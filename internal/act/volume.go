@@ -16,6 +16,7 @@ import (
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/scan"
+	"gleaner.dev/gleaner/internal/scan/keepmark"
 	"gleaner.dev/gleaner/internal/source"
 )
 
@@ -160,16 +161,16 @@ func mayExpire(volume *corev1.PersistentVolume, controller string, now time.Time
 	// deleting its claim.
 	settled := volume.Status.Phase == corev1.VolumeReleased || volume.Status.Phase == corev1.VolumeBound
 	return dated && !scan.IsHeld(volume.Annotations, now) && volume.Annotations[heldByAnnotation] == controller &&
-		settled && heldForItsClaim(volume) && !hasKeepMark(volume)
+		settled && heldForItsClaim(volume) && !hasKeepMark(volume, now)
 }
 
-func hasKeepMark(volume *corev1.PersistentVolume) bool {
+func hasKeepMark(volume *corev1.PersistentVolume, now time.Time) bool {
 	body, err := json.Marshal(volume)
 	if err != nil {
 		return true
 	}
 	parsed, err := object.Parse(string(body))
-	return err != nil || scan.KeepMark(&parsed) != ""
+	return err != nil || keepmark.Of(&parsed, now).Keeps()
 }
 
 // heldForItsClaim is false once someone has changed the volume's reclaim policy or given it to another claim.

@@ -28,6 +28,9 @@ import (
 
 // scanFlags are the flags of every command that scans.
 type scanFlags struct {
+	// kept is set by scan alone.
+	kept keptFlags
+
 	from, desired, params, skipKinds []string
 	metricHosts, knowledge           []string
 	auditLogs                        []string

@@ -18,21 +18,25 @@ import (
 	"gleaner.dev/gleaner/reports"
 )
 
+var errNoReports = errors.New("there are no Reports: no Cleaner has run yet")
+
 func (a *app) reportCommand() *cobra.Command {
 	var flags reportFlags
 	command := &cobra.Command{
 		Use:   "report [NAME]...",
 		Short: "Print the Report of a Cleaner's last run",
 		Long: "Print the Report of a Cleaner's last run, with all its parts. Without a name, print every Report.\n" +
-			"-n keeps the findings of one namespace. The exit code is 2 if the run was incomplete or its action failed.",
-		Example:           "  gleaner report unused-secrets\n  gleaner report -o html > findings.html",
+			"-n keeps the findings of one namespace, and adds those of its NamespacedCleaners. The role \"view\" in that\n" +
+			"namespace is enough: without the right to read Reports, it prints the namespace's NamespacedReports.\n" +
+			"The exit code is 2 if the run was incomplete or its action failed.",
+		Example:           "  gleaner report unused-secrets\n  gleaner report -n shop\n  gleaner report -o html > findings.html",
 		ValidArgsFunction: a.completeCleanerNames,
 		RunE: func(command *cobra.Command, names []string) error {
 			kube, err := a.reportClient(&flags)
 			if err != nil {
 				return err
 			}
-			found, err := loadReports(command.Context(), kube, names)
+			found, err := a.loadVisibleReports(command.Context(), kube, names)
 			if err != nil {
 				return err
 			}
@@ -63,7 +67,7 @@ func loadReports(ctx context.Context, kube client.Client, names []string) ([]*v1
 			return nil, explainMissingCRDs(err)
 		}
 		if len(all) == 0 {
-			return nil, errors.New("there are no Reports: no Cleaner has run yet")
+			return nil, errNoReports
 		}
 		for i := range all {
 			names = append(names, all[i].Name)

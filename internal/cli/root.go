@@ -114,7 +114,7 @@ func NewCommand(stdin io.Reader, stdout, stderr io.Writer) *cobra.Command {
 	root.PersistentFlags().IntVarP(&a.verbosity, "v", "v", 0, "Log level; -v alone is 1, which shows what scripts print")
 	root.PersistentFlags().Lookup("v").NoOptDefVal = "1"
 
-	addGroup(root, "Find:", a.scanCommand(), a.explainCommand(), a.previewCommand(), a.recordCommand())
+	addGroup(root, "Find:", a.scanCommand(), a.explainCommand(), a.keepCommand(), a.previewCommand(), a.recordCommand())
 	addGroup(root, "Delete and undo:", a.cleanCommand(), a.backupsCommand(), a.restoreCommand())
 	addGroup(root, "Write policies:", a.policiesCommand(), a.lintCommand(), a.testCommand())
 	addGroup(root, "Run in a cluster:", a.controllerCommand(), a.runCommand(), a.reportCommand(), a.dashboardCommand())

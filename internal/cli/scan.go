@@ -47,12 +47,13 @@ Exit codes: 0 done, 1 findings with --fail-on-findings or new findings with --ba
 	options.scanFlags.add(flags)
 	options.reportFlags.add(flags)
 	flags.StringVar(&options.baseline, "baseline", "", "Exit with 1 only for findings that this earlier -o json `FILE` lacks")
+	flags.BoolVar(&options.kept.show, "show-kept", false, "Also list the objects that are marked to be kept: by whom, why and until when")
 	flags.BoolVar(&options.ordered, "ordered", false, "With several contexts, write nothing until all are scanned, and then in the order of their names")
 	return command
 }
 
 func (a *app) scan(ctx context.Context, options *scanOptions, args []string) error {
-	if err := errors.Join(options.checkOutput(), a.checkScanInputs(options, args)); err != nil {
+	if err := errors.Join(options.checkOutput(), options.kept.check(options.output), a.checkScanInputs(options, args)); err != nil {
 		return err
 	}
 	var baseline render.Baseline
@@ -77,11 +78,12 @@ func (a *app) scan(ctx context.Context, options *scanOptions, args []string) err
 	if options.baseline != "" {
 		mark, options.failOnFindings = func(result render.Result) render.Result { return result.Against(baseline) }, true
 	}
+	options.kept.allKinds = len(args) == 0
 	notRun := ""
 	if len(args) == 0 {
 		notRun = groupsNotRun()
 	}
-	if len(a.contexts) > 1 && !options.ordered && options.streams() {
+	if len(a.contexts) > 1 && !options.ordered && !options.kept.show && options.streams() {
 		return a.streamResults(&options.reportFlags, notRun, func(write func(render.Result) error) error {
 			return a.scanFleet(ctx, &options.scanFlags, cleaners, func(result render.Result) error { return write(mark(result)) })
 		})
@@ -154,5 +156,6 @@ func (a *app) scanOne(ctx context.Context, flags *scanFlags, kube *genericcliopt
 	}
 	result := render.FromScan(s.adviseNamespaceOnly(s.engine.Scan(ctx, s.options, cleaners...)...)...)
 	result.Warnings = append(result.Warnings, s.missingNamespace(ctx)...)
+	flags.kept.addTo(ctx, &result, s, cleaners)
 	return result, nil
 }

@@ -128,7 +128,7 @@ func (g guards) afterClosures() {
 		if taken.Quarantine == nil && g.plan.quarantinePeriod() > 0 {
 			g.plan.SwitchOff[target.UID] = true
 		}
-		if held := cmp.Or(g.objectIsQuarantined(target, taken.Quarantine), g.closureIsRefused(target, taken)); held != nil {
+		if held := cmp.Or(g.objectIsQuarantined(target, taken.Quarantine), g.closureIsRefused(target, taken), g.memberWasKept(target, taken)); held != nil {
 			target.Fate = *held
 		}
 	}

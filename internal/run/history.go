@@ -33,11 +33,16 @@ func (p *Plan) continueHistory(previous *v1alpha1.Report) {
 		finding := &p.Scan.Findings[i]
 		// An old entry without a UID matches by name alone, because k8s-cleaner's Reports have no UIDs.
 		old, known := earlier[finding.ID]
-		if known = known && (old.UID == finding.UID || old.UID == ""); known {
-			p.inherit(finding, &old)
-		} else {
+		switch known = known && (old.UID == finding.UID || old.UID == ""); {
+		case known && old.FirstSeen.Before(finding.KeptUntil.Truncate(time.Second)):
+			// It was kept in between, though no run saw that. It returns as new, and its waits start again.
 			p.Trend.New++
-			finding.Occurrences = p.PriorCounts[finding.UID]
+			finding.OverLimit = old.OverLimit
+		case known:
+			p.inherit(finding, &old)
+		default:
+			p.Trend.New++
+			finding.Occurrences = p.priorCount(finding)
 		}
 		// An incomplete run carries over the old entries that it did not see. Drop this one even if its UID differs,
 		// because a new object has replaced it.
@@ -91,9 +96,17 @@ func (p *Plan) rewind(previous *v1alpha1.ReportSpec, earlier map[object.ID]scan.
 	}
 }
 
+// priorCount returns k8s-cleaner's count of a finding, unless a keep mark has interrupted it.
+func (p *Plan) priorCount(finding *scan.Finding) int {
+	if !finding.KeptUntil.IsZero() {
+		return 0
+	}
+	return p.PriorCounts[finding.UID]
+}
+
 func (p *Plan) inherit(finding, old *scan.Finding) {
 	finding.History = old.History
-	finding.Occurrences = max(old.Occurrences, p.PriorCounts[finding.UID])
+	finding.Occurrences = max(old.Occurrences, p.priorCount(finding))
 	// Start the count and the wait again when the reason changes to one in actOn. Time under the old reason, such as a
 	// missing owner, must not make the object due at once.
 	if actOn := p.spec().ActOn; old.Reason != "" && !slices.Contains(actOn, old.Reason) && slices.Contains(actOn, finding.Reason) {

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -46,6 +47,11 @@ func (g guards) objectIsQuarantined(target *scan.Finding, mark *quarantine.Mark)
 	}
 	if mark.Until.After(due) {
 		due = mark.Until
+	}
+	// A quarantine that a keep mark interrupted starts again when the finding returns.
+	if target.KeptUntil.After(mark.Since) {
+		returned := slices.MaxFunc([]time.Time{target.KeptUntil, target.FirstSeen}, time.Time.Compare)
+		due = slices.MaxFunc([]time.Time{due, returned.Add(max(g.plan.quarantinePeriod(), mark.Until.Sub(mark.Since)))}, time.Time.Compare)
 	}
 	// With --quarantine, the CLI only switches objects off. It does not delete one whose quarantine has ended, as the
 	// controller does.

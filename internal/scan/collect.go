@@ -82,8 +82,14 @@ func (j *job) finding(feed *selectorFeed, e *entry) Finding {
 		Held:           e.held,
 	}
 	finding.Impact.Risk = e.risk
-	if e.team == "" && e.Namespace != "" {
-		finding.Team = j.pass.engine.teamIn(j.pass.namespaces.get(e.Namespace).labels)
+	if finding.KeptUntil = e.keptUntil; e.Namespace != "" {
+		home := j.pass.namespaces.get(e.Namespace)
+		if e.team == "" {
+			finding.Team = j.pass.engine.teamIn(home.labels)
+		}
+		if home.keptUntil.After(e.keptUntil) {
+			finding.KeptUntil = home.keptUntil
+		}
 	}
 	if e.low {
 		finding.Confidence = v1alpha1.ConfidenceLow

@@ -7,6 +7,7 @@ import (
 
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/object"
+	"gleaner.dev/gleaner/internal/scan/keepmark"
 	"gleaner.dev/gleaner/internal/source"
 )
 
@@ -98,8 +99,9 @@ func (f *selectorFeed) take(obj *object.Object) {
 		dropped := obj.Terminating && (s.ExcludeDeleted == nil || *s.ExcludeDeleted)
 		if (options.Namespace == "" || obj.Namespace == options.Namespace) && !isStore(obj) {
 			f.summary.selected = append(f.summary.selected, maphash.Comparable(f.job.seed, obj.ID))
-			excluded := f.whyNotCandidate(obj, dropped)
-			e.candidate = excluded == nil
+			mark := keepmark.Of(obj, f.job.result.Started)
+			excluded := f.whyNotCandidate(obj, mark, dropped)
+			e.candidate, e.keptUntil = excluded == nil, mark.End
 			if explains(options.Explain, obj.ID) {
 				f.summary.explanation = excluded
 				if e.candidate {
@@ -140,14 +142,14 @@ func isStore(obj *object.Object) bool {
 }
 
 // whyNotCandidate returns the reason why a selected object cannot be a finding, or nil if it can.
-func (f *selectorFeed) whyNotCandidate(obj *object.Object, dropped bool) *Explanation {
+func (f *selectorFeed) whyNotCandidate(obj *object.Object, mark keepmark.Mark, dropped bool) *Explanation {
 	because := func(reason, format string, args ...any) *Explanation {
 		return &Explanation{Selected: true, Reason: reason, Message: fmt.Sprintf(format, args...)}
 	}
 	if dropped {
 		return because("Terminating", "it is already being deleted")
 	}
-	if mark := describeKeepMark(obj); mark != "" {
+	if mark.Keeps() {
 		return because("Ignored", "it is marked %s", mark)
 	}
 	if mark := f.namespaceOf(obj).ignoredBy; mark != "" {

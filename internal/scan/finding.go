@@ -35,6 +35,8 @@ type Finding struct {
 	Restored bool
 	// Held means that the object is a PersistentVolume whose held-until date is in the future or cannot be read.
 	Held bool
+	// KeptUntil is when the keep mark of the object or its namespace ended. It is zero if there was none with a date.
+	KeptUntil time.Time
 	// New tells whether a baseline lacks the finding. It is nil without a baseline.
 	New *bool
 

@@ -3,8 +3,7 @@ package scan
 import (
 	"fmt"
 	"testing"
-
-	"gleaner.dev/gleaner/internal/object"
+	"time"
 )
 
 func TestAnyValueButFalseKeeps(t *testing.T) {
@@ -27,17 +26,19 @@ func TestAnyValueButFalseKeeps(t *testing.T) {
 	}
 }
 
-func TestKeepMarkNamesTheMarkThatKeeps(t *testing.T) {
-	for _, test := range []struct{ labels, annotations, key, described string }{
-		{`{"app":"ignore","used":"true"}`, `{"note":"gleaner.dev/ignore"}`, "", ""},
-		{`{"gleaner.dev/ignore":"true"}`, ``, "gleaner.dev/ignore", "gleaner.dev/ignore=true"},
-		{`{"gleaner.dev/ignore":"false"}`, `{"gleaner.dev/ignore":"read by\nbilling"}`, "gleaner.dev/ignore", `gleaner.dev/ignore="read by\nbilling"`},
-		{`{"gleaner.dev/ignore":"false","kor/used":""}`, ``, "kor/used", `kor/used=""`},
-	} {
-		var obj object.Object
-		obj.Labels, obj.Annotations = object.Pairs(test.labels), object.Pairs(test.annotations)
-		if key, described := KeepMark(&obj), describeKeepMark(&obj); key != test.key || described != test.described {
-			t.Errorf("labels %s, annotations %s: got %q and %q, want %q and %q", test.labels, test.annotations, key, described, test.key, test.described)
+func TestAMarkEndsWithItsDate(t *testing.T) {
+	var objects []string
+	for name, date := range map[string]string{"past": "2030-06-14", "today": "2030-06-15", "unreadable": "14.06.2030"} {
+		metadata := fmt.Sprintf("annotations: {gleaner.dev/ignore: wanted, gleaner.dev/ignore-until: %q}", date)
+		objects = append(objects, configMap("shop/"+name, metadata), item("Namespace", name, metadata, ""), configMap(name+"/plain", ""))
+	}
+	engine, _ := newEngine(t, objects...)
+	engine.Now = func() time.Time { return time.Date(2030, 6, 15, 23, 0, 0, 0, time.UTC) }
+	result := engine.Scan(t.Context(), Options{}, cleaner(t, "{kind: ConfigMap}", "", ""))[0]
+	expectComplete(t, result, "past/plain", "shop/past")
+	for _, finding := range result.Findings {
+		if want := time.Date(2030, 6, 15, 0, 0, 0, 0, time.UTC); !finding.KeptUntil.Equal(want) {
+			t.Errorf("%s was kept until %s, want %s", finding.ID, finding.KeptUntil, want)
 		}
 	}
 }

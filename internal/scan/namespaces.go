@@ -3,10 +3,12 @@ package scan
 import (
 	"strings"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"gleaner.dev/gleaner/internal/object"
+	"gleaner.dev/gleaner/internal/scan/keepmark"
 	"gleaner.dev/gleaner/internal/source"
 )
 
@@ -16,6 +18,8 @@ type namespace struct {
 	labels              object.Pairs
 	// ignoredBy is its keep mark as KEY=VALUE, or empty.
 	ignoredBy string
+	// keptUntil is the end of its keep mark, past or future.
+	keptUntil time.Time
 	// err is why it could not be read.
 	err error
 }
@@ -45,7 +49,7 @@ func (n *namespaces) accept(page []object.Object) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for i := range page {
-		n.byName[page[i].Name] = describeNamespace(&page[i])
+		n.byName[page[i].Name] = n.describe(&page[i])
 	}
 	return true
 }
@@ -65,7 +69,7 @@ func (n *namespaces) get(name string) namespace {
 	obj, err := n.pass.engine.Source.Get(n.pass.ctx, namespaceKind(), "", name)
 	switch {
 	case err == nil:
-		known = describeNamespace(&obj)
+		known = n.describe(&obj)
 	case !apierrors.IsNotFound(err):
 		known.err = err
 	}
@@ -73,12 +77,14 @@ func (n *namespaces) get(name string) namespace {
 	return known
 }
 
-func describeNamespace(obj *object.Object) namespace {
+func (n *namespaces) describe(obj *object.Object) namespace {
+	mark := keepmark.Of(obj, n.pass.engine.Time())
 	return namespace{
 		exists:      true,
 		terminating: obj.Terminating,
 		labels:      object.Pairs(strings.Clone(string(obj.Labels))),
-		ignoredBy:   describeKeepMark(obj),
+		ignoredBy:   mark.String(),
+		keptUntil:   mark.End,
 	}
 }
 

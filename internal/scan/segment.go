@@ -17,6 +17,8 @@ import (
 type entry struct {
 	object.Head
 	candidate, restored, held bool
+	// keptUntil is when a candidate's own keep mark ended, or zero.
+	keptUntil time.Time
 	// team comes from the object's own label, not its namespace's. size leaves Risk empty, because that comes from
 	// the verdict.
 	team      string
@@ -66,7 +68,7 @@ func (w *segmentWriter) add(e *entry, body *object.Object) {
 			flags |= 1 << i
 		}
 	}
-	for _, number := range [...]uint64{flags, uint64(len(w.bodies) - before), uint64(e.Created.Unix()), uint64(e.measuring)} {
+	for _, number := range [...]uint64{flags, uint64(len(w.bodies) - before), uint64(e.Created.Unix()), uint64(e.measuring), uint64(e.keptUntil.Unix())} {
 		w.entries = binary.AppendUvarint(w.entries, number)
 	}
 	w.entries = appendSize(w.entries, &e.size)
@@ -128,6 +130,7 @@ func (r *segmentReader) all(s segment, kind source.Kind, withBodies bool) iter.S
 			e.held = flags&flagHeld != 0
 			e.Created = time.Unix(int64(number()), 0).UTC()
 			e.measuring = measuring(number())
+			e.keptUntil = time.Unix(int64(number()), 0).UTC()
 			readSize(&e.size, number)
 			for _, field := range [...]*string{&e.Namespace, &e.Name, &e.UID, &e.ResourceVersion, &e.reason, &e.message, &e.app, &e.risk, &e.team, &e.size.PartOf} {
 				size := number()

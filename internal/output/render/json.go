@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -67,7 +68,7 @@ func writeJSON(out output, result Result) error {
 		return err
 	}
 	findings.end()
-	err := writeJSONErrors(out, result)
+	err := errors.Join(writeJSONKept(out, result), writeJSONErrors(out, result))
 	fmt.Fprint(out, "\n}\n")
 	return err
 }

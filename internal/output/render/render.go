@@ -34,8 +34,8 @@ type format struct {
 
 func formats() []format {
 	return []format{
-		{"table", writeTableOrOverview, streamTable},
-		{"wide", writeWide, streamWide},
+		{"table", withKept(writeTableOrOverview), streamTable},
+		{"wide", withKept(writeWide), streamWide},
 		{"name", writeNames, streamNames},
 		{"json", writeJSON, streamJSON},
 		{"yaml", writeYAML, streamYAML},

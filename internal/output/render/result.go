@@ -9,6 +9,7 @@ import (
 
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/scan"
+	"gleaner.dev/gleaner/internal/scan/keepmark"
 	"gleaner.dev/gleaner/internal/text"
 	"gleaner.dev/gleaner/reports"
 )
@@ -27,6 +28,10 @@ type Result struct {
 	Policies []Policy
 	// Time is when the scan started.
 	Time time.Time
+
+	// Kept has the objects with a keep mark. It is written only with ShowKept.
+	Kept     []keepmark.Kept
+	ShowKept bool
 
 	Order Order
 	// NotRun is a closing line about the policies that a default scan left out.
@@ -90,7 +95,11 @@ func FromReport(report *v1alpha1.Report) Result {
 		result.Time = spec.ScanTime.UTC()
 	}
 	if spec.Backup != "" {
-		result.Notes = append(result.Notes, "to undo this run: gleaner restore "+text.ShellWord(spec.Backup))
+		undo := "to undo this run: gleaner restore " + text.ShellWord(spec.Backup)
+		if report.Namespace != "" {
+			undo += " -n " + text.ShellWord(report.Namespace)
+		}
+		result.Notes = append(result.Notes, undo)
 	}
 	for i := range spec.ResourceInfo {
 		result.Findings[i] = reports.Finding(report.Name, &spec.ResourceInfo[i])
@@ -112,6 +121,10 @@ func (r Result) InContext(name string) Result {
 	for i := range r.Policies {
 		r.Policies[i].Context = name
 	}
+	r.Kept = slices.Clone(r.Kept)
+	for i := range r.Kept {
+		r.Kept[i].Context = name
+	}
 	prefix := "context " + name + ": "
 	r.Errors, r.Warnings, r.Notes = prefixed(prefix, r.Errors), prefixed(prefix, r.Warnings), prefixed(prefix, r.Notes)
 	return r
@@ -124,6 +137,7 @@ func Merge(results ...Result) Result {
 		merged.Complete = merged.Complete && result.Complete
 		merged.Time = earlier(merged.Time, result.Time)
 		merged.Findings = append(merged.Findings, result.Findings...)
+		merged.Kept, merged.ShowKept = append(merged.Kept, result.Kept...), merged.ShowKept || result.ShowKept
 		merged.Policies = append(merged.Policies, result.Policies...)
 		merged.Errors = append(merged.Errors, result.Errors...)
 		merged.Warnings = append(merged.Warnings, result.Warnings...)

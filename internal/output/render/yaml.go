@@ -16,7 +16,7 @@ import (
 func writeYAML(out output, result Result) error {
 	fmt.Fprintf(out, "complete: %t\n", result.Complete)
 	parts := &yamlParts{out: out}
-	return errors.Join(parts.add(result), parts.endLists(result))
+	return errors.Join(parts.add(result), parts.endLists(result), writeYAMLKept(out, result))
 }
 
 // yamlParts writes "complete" last, when it is known.

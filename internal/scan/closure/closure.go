@@ -7,6 +7,7 @@ package closure
 import (
 	"context"
 	"slices"
+	"time"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/object"
@@ -42,6 +43,8 @@ type Member struct {
 	Scheduled bool
 	// ClaimUID is set on a Volume.
 	ClaimUID string
+	// KeptUntil is the end of its keep mark, or zero.
+	KeptUntil time.Time
 }
 
 // Closure is what deleting one object takes.
@@ -124,6 +127,7 @@ func sortedMembers(reached []edge) []Member {
 	members := make([]Member, len(reached))
 	for i, each := range reached {
 		members[i] = Member{Head: each.to.Head, Resource: each.to.resource, Link: each.link, Transient: each.to.transient, Scheduled: each.to.scheduled}
+		members[i].KeptUntil = each.to.keptUntil
 		if each.link == Volume {
 			members[i].ClaimUID = each.to.claimUID
 		}

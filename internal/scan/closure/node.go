@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 	batchv1 "k8s.io/api/batch/v1"
@@ -13,6 +14,7 @@ import (
 
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/scan"
+	"gleaner.dev/gleaner/internal/scan/keepmark"
 	"gleaner.dev/gleaner/internal/source"
 )
 
@@ -26,6 +28,8 @@ type node struct {
 	// protected says why the object must stay, as the end of a sentence. It is empty for most.
 	protected            string
 	transient, scheduled bool
+	// keptUntil is the end of its keep mark, past or future.
+	keptUntil time.Time
 	// volumeName is set on a claim, claimUID and held on a volume, and account on a token Secret.
 	volumeName, claimUID, account string
 	held                          bool
@@ -65,8 +69,9 @@ func (g *graph) newNode(kind source.Kind, obj *object.Object) *node {
 	// An object that is being deleted needs no backup, except a bound claim. That stays until its Pods are gone, and
 	// this deletion may be what removes them.
 	n.transient = isRemade(n, obj) || obj.Terminating && n.volumeName == ""
-	if mark := scan.KeepMark(obj); mark != "" {
-		n.protected = "is marked " + mark
+	mark := keepmark.Of(obj, g.now)
+	if n.keptUntil = mark.End; mark.Keeps() {
+		n.protected = "is marked " + mark.Key
 	} else if rule := g.excluded(obj); rule >= 0 && !n.transient {
 		n.protected = fmt.Sprintf("matches spec.exclude[%d]", rule)
 	}
@@ -96,6 +101,8 @@ func isRemade(n *node, obj *object.Object) bool {
 		// Kubernetes sets the label since 1.33.
 		return obj.Labels.Get("endpoints.kubernetes.io/managed-by") == "endpoint-controller" ||
 			gjson.Get(obj.Metadata, "managedFields.#.manager").Raw == `["kube-controller-manager"]`
+	case "NamespacedReport.gleaner.dev":
+		return n.controller().kind.Kind == "Cleaner"
 	case "Lease.coordination.k8s.io", "CSINode.storage.k8s.io":
 		return n.ownedOnlyBy("Node")
 	}

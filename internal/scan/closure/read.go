@@ -17,6 +17,7 @@ import (
 
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/scan"
+	"gleaner.dev/gleaner/internal/scan/keepmark"
 	"gleaner.dev/gleaner/internal/scan/quarantine"
 	"gleaner.dev/gleaner/internal/source"
 )
@@ -191,8 +192,8 @@ func (g *graph) add(kind source.Kind, obj *object.Object) {
 	if !obj.Terminating {
 		g.alive[maphash.String(g.seed, obj.UID)] = struct{}{}
 	}
-	if mark := scan.KeepMark(obj); mark != "" && isCore(obj.ID, "Namespace") {
-		g.protectedNamespaces[obj.Name] = mark
+	if isCore(obj.ID, "Namespace") {
+		g.protectedNamespaces[obj.Name] = keepmark.Of(obj, g.now).Key
 	}
 	if mark := quarantine.MarkOf(obj); mark != nil && !obj.Terminating {
 		g.quarantined[obj.ID] = mark

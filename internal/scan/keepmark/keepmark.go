@@ -71,10 +71,8 @@ func Of(obj *object.Object, now time.Time) Mark {
 		return other
 	case now.Before(end):
 		own.End = end
-	case renewedAfter(obj, end):
-		own.Date = ""
 	default:
-		own.Key, own.End = "", end
+		return afterDate(obj, own, end, now)
 	}
 	return own
 }
@@ -104,12 +102,21 @@ func firstOf(places ...place) Mark {
 	return Mark{}
 }
 
-// renewedAfter reports whether someone wrote the mark after its date had passed, and left the old date beside it, as
-// "kubectl annotate --overwrite" does. That person wants the object kept.
-func renewedAfter(obj *object.Object, end time.Time) bool {
+// afterDate judges a mark whose date has passed.
+func afterDate(obj *object.Object, mark Mark, end, now time.Time) Mark {
 	_, marked := writerOf(obj, v1alpha1.IgnoreKey)
 	_, dated := writerOf(obj, v1alpha1.IgnoreUntilAnnotation)
-	return !marked.Before(end) && marked.After(dated)
+	switch {
+	case !marked.Before(end) && marked.After(dated):
+		// Someone wrote the mark again and left the old date beside it, as "kubectl annotate --overwrite" does. That
+		// person wants the object kept.
+		mark.Date = ""
+		return mark
+	case dated.After(end) && !dated.After(now):
+		// A date that was set in the past ended the mark only when it was written.
+		end = dated
+	}
+	return Mark{End: end}
 }
 
 // writerOf returns the field manager that last wrote a label or annotation with this key, and the time of its last write.
