@@ -28,15 +28,10 @@ type tenant struct {
 	namespace, accountName string
 }
 
-// runnable returns the Cleaner that a run takes, with the administrator's limit on its time, and its namespace in references.
+// runnable returns the Cleaner that a run takes, with the administrator's limit on its time.
 func (t *tenant) runnable(stored *tenancy.NamespacedCleaner) *v1alpha1.Cleaner {
 	cleaner := stored.Cleaner()
 	cleaner.Spec.Timeout = &v1alpha1.Duration{Duration: min(cleaner.Spec.RunTimeout(), t.options.Tenants.Timeout)}
-	for _, selector := range cleaner.Spec.ResourcePolicySet.ResourceSelectors {
-		if source := selector.MetricSource; source != nil && source.SecretRef != nil && source.SecretRef.Namespace == "" {
-			source.SecretRef.Namespace = t.namespace
-		}
-	}
 	return cleaner
 }
 

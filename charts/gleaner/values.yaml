@@ -57,12 +57,32 @@ backups:
   retention: ""
   maxSize: ""
 
+# Lets teams write NamespacedCleaners, which run as a ServiceAccount of their namespace.
+namespacedCleaners:
+  # This gives the controller the right to impersonate ServiceAccounts in every namespace, kube-system included.
+  enabled: false
+  # Limits that right to accounts with these names, such as [gleaner]. Empty means any account.
+  serviceAccountNames: []
+  # The hosts that their notifications and metric sources may call, each HOST or HOST:PORT, such as [slack.com].
+  allowedHosts: []
+  # A ValidatingAdmissionPolicy (Kubernetes 1.30) lets only those write a NamespacedCleaner who may impersonate its account.
+  admissionPolicy: true
+  # How many run in one namespace, and the least time between two runs of one.
+  maxCleaners: 10
+  minInterval: 1m
+  # The most that spec.timeout gives a run, and how many namespaces have a run at the same time.
+  timeout: 2m
+  concurrentRuns: 3
+  # The memory of one script, and the size of one namespace's backups.
+  luaMemory: 64Mi
+  backupMaxSize: 32Mi
+
 # Also writes wgpolicyk8s.io PolicyReports. Their CRDs must be installed.
 policyReports:
   enabled: false
 
 crds:
-  # Lets the controller bring its two CRDs up to date at start. Helm itself leaves crds/ out only with --skip-crds.
+  # Lets the controller create its CRDs and bring them up to date at start. Helm itself leaves crds/ out only with --skip-crds.
   install: true
   # Accepted only so that k8s-cleaner's values still load. Uninstalling always keeps the CRDs, and so your Cleaners.
   keep: true

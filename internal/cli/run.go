@@ -5,14 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
+	"gleaner.dev/gleaner/reports"
 )
 
 const (
@@ -30,8 +34,9 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run NAME",
 		Short: "Have the controller run a Cleaner now, and print its Report",
 		Long: "Have the controller run a Cleaner now, wait for it, and print its Report.\n" +
-			"The run takes the Cleaner's action, Delete included. To look without acting, use gleaner scan.",
-		Example: "  gleaner run unused-configmaps",
+			"The run takes the Cleaner's action, Delete included. To look without acting, use gleaner scan.\n" +
+			"With -n, NAME is a NamespacedCleaner of that namespace. Its run may have to wait for its turn.",
+		Example: "  gleaner run unused-configmaps\n  gleaner run old-jobs -n shop",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return errors.New(`name one Cleaner to run; "kubectl get cleaners" lists them`)
@@ -40,9 +45,6 @@ func (a *app) runCommand() *cobra.Command {
 		},
 		ValidArgsFunction: a.completeCleanerNames,
 		RunE: func(command *cobra.Command, args []string) error {
-			if a.namespace() != "" {
-				return errors.New("-n cannot narrow a run: the Cleaner's selectors say where it looks and acts")
-			}
 			kube, err := a.reportClient(&flags)
 			if err != nil {
 				return err
@@ -56,7 +58,7 @@ func (a *app) runCommand() *cobra.Command {
 }
 
 func (a *app) runAndPrint(ctx context.Context, kube client.Client, name string, flags *reportFlags, timeout time.Duration) error {
-	cleaner, err := getCleaner(ctx, kube, name)
+	cleaner, err := getRunnable(ctx, kube, a.namespace(), name)
 	if err != nil {
 		return err
 	}
@@ -78,15 +80,43 @@ func (a *app) runAndPrint(ctx context.Context, kube client.Client, name string, 
 	if ready := meta.FindStatusCondition(wait.cleaner.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
 		failure = errors.New(ready.Message)
 	}
-	found, err := loadReports(ctx, kube, []string{name})
-	if err != nil || failure != nil && found[0].Spec.ScanTime.Before(wait.cleaner.Status.LastRunTime) {
+	report, err := reportOfRun(ctx, kube, cleaner)
+	if err != nil || failure != nil && report.Spec.ScanTime.Before(wait.cleaner.Status.LastRunTime) {
 		return fmt.Errorf("the run left no Report: %w", cmp.Or(failure, err))
 	}
-	err = a.printReports(flags, found...)
+	err = a.printReports(flags, report)
 	if failure != nil {
 		return failure
 	}
 	return err
+}
+
+// getRunnable reads a Cleaner, or with a namespace a NamespacedCleaner.
+func getRunnable(ctx context.Context, kube client.Reader, namespace, name string) (*v1alpha1.Cleaner, error) {
+	if namespace == "" {
+		cleaner, err := getCleaner(ctx, kube, name)
+		if apierrors.IsForbidden(err) {
+			err = fmt.Errorf("%w; for a NamespacedCleaner, pass -n NAMESPACE", err)
+		}
+		return cleaner, err
+	}
+	var stored tenancy.NamespacedCleaner
+	err := kube.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, &stored)
+	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+		return nil, fmt.Errorf("the namespace %s has no NamespacedCleaner %q, and -n cannot narrow a run of a Cleaner, whose selectors say where it looks and acts", namespace, name)
+	}
+	return stored.Cleaner(), err
+}
+
+func reportOfRun(ctx context.Context, kube client.Client, cleaner *v1alpha1.Cleaner) (*v1alpha1.Report, error) {
+	if cleaner.Namespace != "" {
+		return reports.NewNamespacedStore(kube, cleaner.Namespace, reports.Options{}).Load(ctx, cleaner.Name)
+	}
+	found, err := loadReports(ctx, kube, []string{cleaner.Name})
+	if err != nil {
+		return nil, err
+	}
+	return found[0], nil
 }
 
 // runWait asks for one run and follows it through the Cleaner's status.
@@ -107,9 +137,8 @@ func (w *runWait) perform(ctx context.Context) error {
 		return fmt.Errorf("%s cannot run: %s", w.cleaner.Name, *status.FailureMessage)
 	}
 
-	patch, generation := client.MergeFrom(w.cleaner.DeepCopy()), w.cleaner.Generation
-	metav1.SetMetaDataAnnotation(&w.cleaner.ObjectMeta, v1alpha1.RunNowAnnotation, time.Now().UTC().Format(time.RFC3339Nano))
-	if err := w.kube.Patch(ctx, w.cleaner, patch); err != nil {
+	generation := w.cleaner.Generation
+	if err := w.annotate(ctx, time.Now().UTC().Format(time.RFC3339Nano)); err != nil {
 		return fmt.Errorf("ask for the run: %w", err)
 	}
 	// The live annotation is compared, not our value, so that a run which someone else asks for at the same time counts too.
@@ -135,9 +164,28 @@ func (w *runWait) perform(ctx context.Context) error {
 func (w *runWait) withdraw(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
-	patch := client.MergeFrom(w.cleaner.DeepCopy())
-	delete(w.cleaner.Annotations, v1alpha1.RunNowAnnotation)
-	return client.IgnoreNotFound(w.kube.Patch(ctx, w.cleaner, patch))
+	return client.IgnoreNotFound(w.annotate(ctx, ""))
+}
+
+// annotate sets the request for a run, or with "" removes it.
+func (w *runWait) annotate(ctx context.Context, request string) error {
+	var stored client.Object = w.cleaner
+	namespaced := &tenancy.NamespacedCleaner{ObjectMeta: w.cleaner.ObjectMeta}
+	if namespaced.Namespace != "" {
+		stored = namespaced
+	}
+	patch := client.MergeFrom(stored.DeepCopyObject().(client.Object))
+	annotations := map[string]string{}
+	maps.Copy(annotations, stored.GetAnnotations())
+	if annotations[v1alpha1.RunNowAnnotation] = request; request == "" {
+		delete(annotations, v1alpha1.RunNowAnnotation)
+	}
+	stored.SetAnnotations(annotations)
+	err := w.kube.Patch(ctx, stored, patch)
+	if namespaced.Namespace != "" {
+		w.cleaner = namespaced.Cleaner()
+	}
+	return err
 }
 
 func (w *runWait) until(ctx context.Context, doing string, done func() bool) error {
@@ -150,14 +198,18 @@ func (w *runWait) until(ctx context.Context, doing string, done func() bool) err
 		case running:
 			idleSince = time.Now()
 		case time.Since(w.started) > w.timeout || time.Since(idleSince) > runPickupTimeout:
-			return fmt.Errorf("no controller has taken up %s: is one running, on Gleaner's CRDs, with a --cleaner-selector that matches it?", w.cleaner.Name)
+			needs := "on Gleaner's CRDs, with"
+			if w.cleaner.Namespace != "" {
+				needs = "with --namespaced-cleaners and"
+			}
+			return fmt.Errorf("no controller has taken up %s: is one running, %s a --cleaner-selector that matches it?", w.cleaner.Name, needs)
 		}
 		select {
 		case <-ctx.Done():
 			return errors.New("stopped waiting; a run that has started goes on")
 		case <-time.After(runPollEvery):
 		}
-		current, err := getCleaner(ctx, w.kube, w.cleaner.Name)
+		current, err := getRunnable(ctx, w.kube, w.cleaner.Namespace, w.cleaner.Name)
 		if err != nil {
 			return err
 		}

@@ -189,11 +189,6 @@ spec:
                 - message: must be a duration such as 90m, 36h or 7d
                   rule: 'self.matches(''^([0-9]{1,4}([.][0-9]+)?w)?([0-9]{1,4}([.][0-9]+)?d)?([0-9]{1,4}h)?([0-9]{1,4}m)?([0-9]{1,4}s)?$'')
                     ? size(self) > 0 : duration(self) >= duration(''0s'')'
-              namespacedReports:
-                description: |-
-                  NamespacedReports also writes each namespace's findings to a NamespacedReport there, called cluster-NAME, which
-                  anyone with the view role in that namespace can read.
-                type: boolean
               notifications:
                 description: Notifications are the channels that a run's result is
                   sent to. The Report is written with or without them.
@@ -581,11 +576,6 @@ spec:
                 format: int64
                 minimum: 0
                 type: integer
-              storeResourcePath:
-                description: |-
-                  StoreResourcePath is an existing directory in the controller's file system. The objects that were found are saved
-                  there before any action.
-                type: string
               suspend:
                 description: Suspend stops all runs, one that is under way included.
                 type: boolean

@@ -76,6 +76,15 @@ spec:
             {{- if not $.Values.crds.install }}
             - --update-crds=false
             {{- end }}
+            {{- $teams := $.Values.namespacedCleaners | default dict }}
+            {{- if $teams.enabled }}
+            - --namespaced-cleaners
+            {{- range $flag, $value := dict "allowed-hosts" (join "," $teams.allowedHosts) "max-cleaners" $teams.maxCleaners "min-interval" $teams.minInterval "timeout" $teams.timeout "concurrent-runs" $teams.concurrentRuns "lua-memory" $teams.luaMemory "backup-max-size" $teams.backupMaxSize }}
+            {{- with $value }}
+            - {{ printf "--namespaced-%s=%s" $flag (include "gleaner.text" .) | quote }}
+            {{- end }}
+            {{- end }}
+            {{- end }}
             {{- if $.Values.policyReports.enabled }}
             - --policy-reports
             {{- end }}

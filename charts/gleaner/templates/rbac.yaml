@@ -45,6 +45,11 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames: [cleaners.apps.projectsveltos.io, reports.apps.projectsveltos.io]
     verbs: [update, patch]
+  # An upgrade by Helm does not install these, so the controller does.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [namespacedcleaners.gleaner.dev, namespacedreports.gleaner.dev]
+    verbs: [create, update, patch]
   {{- end }}
   {{- if .Values.policyReports.enabled }}
   - apiGroups: [wgpolicyk8s.io]

@@ -58,7 +58,10 @@ func (r *Reader) prometheus(ctx context.Context, config *v1alpha1.MetricSource) 
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("metricSource.url must be an address that starts with http:// or https://")
 	}
-	ref := config.SecretRef
+	ref := config.SecretRef.DeepCopy()
+	if ref != nil {
+		ref.Namespace = cmp.Or(ref.Namespace, r.only)
+	}
 	// Check the host first, so that the Secret is never read for a host that is not allowed.
 	if !r.metricHosts.allow(base) {
 		if ref != nil {
