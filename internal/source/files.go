@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -17,25 +18,24 @@ import (
 type Files struct {
 	catalog *Catalog
 	// objects are sorted by namespace and name.
-	objects map[object.GroupKind][]indexEntry
+	objects map[object.GroupKind][]stretch
 	// selectable has the fields that each CRD offers to field selectors.
 	selectable map[object.GroupKind][]string
 	spool      spool
 }
 
-// indexEntry locates one object in the spool and in the file that it came from.
-type indexEntry struct {
-	namespace, name, version string
-	json                     spoolRef
-	// namespaceChanged means that the entry's namespace differs from the one in the JSON. It was defaulted or cleared, as
-	// the API server would have done.
-	namespaceChanged bool
-	path             string
-	line             int
+// stretch is a series of objects with the same setting. It has no names, so that a dump costs 16 bytes for each object.
+type stretch struct {
+	setting
+	objects []spoolRef
 }
 
-func (s indexEntry) compare(other indexEntry) int {
-	return cmp.Or(strings.Compare(s.namespace, other.namespace), strings.Compare(s.name, other.name))
+// setting is what is known of an object besides its JSON.
+type setting struct {
+	namespace, version string
+	// namespaceChanged means that the namespace differs from the one in the JSON. It was defaulted or cleared, as the API
+	// server would have done.
+	namespaceChanged bool
 }
 
 // Close removes the temporary file of a large dump.
@@ -56,8 +56,8 @@ func (f *Files) List(ctx context.Context, query Query, visit func(page []object.
 	}
 	var page []object.Object
 	size := 0
-	for _, entry := range f.inNamespace(query.Kind.GroupKind, query.Namespace) {
-		obj, length, err := f.load(query.Kind.GroupKind, entry)
+	for in, at := range each(f.inNamespace(query.Kind.GroupKind, query.Namespace)) {
+		obj, length, err := f.load(query.Kind.GroupKind, in, at)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -80,13 +80,26 @@ func (f *Files) List(ctx context.Context, query Query, visit func(page []object.
 	return visit(page)
 }
 
-func (f *Files) inNamespace(kind object.GroupKind, namespace string) []indexEntry {
+func each(stretches []stretch) iter.Seq2[setting, spoolRef] {
+	return func(yield func(setting, spoolRef) bool) {
+		for _, s := range stretches {
+			for _, at := range s.objects {
+				if !yield(s.setting, at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (f *Files) inNamespace(kind object.GroupKind, namespace string) []stretch {
 	all := f.objects[kind]
 	if namespace == "" {
 		return all
 	}
-	first, _ := slices.BinarySearchFunc(all, indexEntry{namespace: namespace}, indexEntry.compare)
-	end, _ := slices.BinarySearchFunc(all, indexEntry{namespace: namespace + "\x00"}, indexEntry.compare)
+	byNamespace := func(s stretch, namespace string) int { return strings.Compare(s.namespace, namespace) }
+	first, _ := slices.BinarySearchFunc(all, namespace, byNamespace)
+	end, _ := slices.BinarySearchFunc(all, namespace+"\x00", byNamespace)
 	return all[first:end]
 }
 
@@ -95,26 +108,33 @@ func (f *Files) Get(_ context.Context, kind Kind, namespace, name string) (objec
 	if !kind.Namespaced {
 		namespace = ""
 	}
-	all := f.objects[kind.GroupKind]
-	i, found := slices.BinarySearchFunc(all, indexEntry{namespace: namespace, name: name}, indexEntry.compare)
-	if !found {
-		return object.Object{}, notFound(kind, name)
+	for _, s := range f.inNamespace(kind.GroupKind, namespace) {
+		for rest := s.objects; len(rest) > 0 && s.namespace == namespace; {
+			middle := len(rest) / 2
+			switch obj, _, err := f.load(kind.GroupKind, s.setting, rest[middle]); {
+			case err != nil || obj.Name == name:
+				return obj, err
+			case obj.Name < name:
+				rest = rest[middle+1:]
+			default:
+				rest = rest[:middle]
+			}
+		}
 	}
-	obj, _, err := f.load(kind.GroupKind, all[i])
-	return obj, err
+	return object.Object{}, notFound(kind, name)
 }
 
-func (f *Files) load(kind object.GroupKind, entry indexEntry) (obj object.Object, length int, err error) {
-	json, err := f.spool.get(entry.json)
+func (f *Files) load(kind object.GroupKind, in setting, at spoolRef) (obj object.Object, length int, err error) {
+	json, err := f.spool.get(at)
 	switch {
-	case err != nil || !entry.namespaceChanged:
-	case entry.namespace == "":
+	case err != nil || !in.namespaceChanged:
+	case in.namespace == "":
 		json, err = sjson.Delete(json, "metadata.namespace")
 	default:
-		json, err = sjson.Set(json, "metadata.namespace", entry.namespace)
+		json, err = sjson.Set(json, "metadata.namespace", in.namespace)
 	}
 	if err == nil {
-		length, err = obj.ParseFirst(kind, entry.version, json)
+		length, err = obj.ParseFirst(kind, in.version, json)
 	}
 	return obj, length, err
 }

@@ -167,7 +167,7 @@ func TestALargeDumpIsSpooledEncrypted(t *testing.T) {
 			t.Errorf("got %+v", obj)
 		}
 		if _, err := os.Stat(folder); err == nil {
-			onDisk := make([]byte, l.spool.written)
+			onDisk := make([]byte, l.spool.end)
 			must(l.spool.file.ReadAt(onDisk, 0))
 			if len(onDisk) < 50000 || strings.Contains(string(onDisk), "hunter") {
 				t.Errorf("%d bytes are on disk, or some are plain", len(onDisk))

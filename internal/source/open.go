@@ -47,12 +47,27 @@ func FromObjects(jsonObjects [][]byte) (*Files, error) {
 type loader struct {
 	*Files
 	inventory *inventory
+	// entries are needed only to sort and check the objects. Files keeps less.
+	entries map[object.GroupKind][]indexEntry
+}
+
+// indexEntry locates one object in the spool and in the file that it came from.
+type indexEntry struct {
+	setting
+	name string
+	json spoolRef
+	path string
+	line int
+}
+
+func (s indexEntry) compare(other indexEntry) int {
+	return cmp.Or(strings.Compare(s.namespace, other.namespace), strings.Compare(s.name, other.name))
 }
 
 func newLoader() *loader {
 	inventory := newInventory()
-	files := &Files{objects: map[object.GroupKind][]indexEntry{}, selectable: inventory.selectable, spool: spool{memoryLeft: spoolMemory}}
-	return &loader{Files: files, inventory: inventory}
+	files := &Files{objects: map[object.GroupKind][]stretch{}, selectable: inventory.selectable, spool: spool{memoryLeft: spoolMemory}}
+	return &loader{Files: files, inventory: inventory, entries: map[object.GroupKind][]indexEntry{}}
 }
 
 func (l *loader) readAll(paths []string, stdin io.Reader) error {
@@ -80,9 +95,9 @@ func (l *loader) readAll(paths []string, stdin io.Reader) error {
 // checkNamespaces refuses invalid namespaces such as " shop" and "SHOP". An object there would be separated from the
 // objects that refer to it, and so would look unused.
 func (l *loader) checkNamespaces() error {
-	for _, kind := range slices.SortedFunc(maps.Keys(l.objects), compareKinds) {
+	for _, kind := range slices.SortedFunc(maps.Keys(l.entries), compareKinds) {
 		checked := ""
-		for _, entry := range l.objects[kind] {
+		for _, entry := range l.entries[kind] {
 			if entry.namespace != checked && len(validation.IsDNS1123Label(entry.namespace)) > 0 {
 				return &manifest.Error{Path: entry.path, Line: entry.line, Message: "metadata.namespace is not a valid name for a namespace"}
 			}
@@ -96,9 +111,9 @@ func (l *loader) checkNamespaces() error {
 // to be missing from ConfigMaps.
 func (l *loader) checkKinds() error {
 	builtIn := newInventory().catalog()
-	for _, kind := range slices.SortedFunc(maps.Keys(l.objects), compareKinds) {
+	for _, kind := range slices.SortedFunc(maps.Keys(l.entries), compareKinds) {
 		if meant, found := builtIn.Misspelt(kind); found && meant.Group == kind.Group {
-			first := l.objects[kind][0]
+			first := l.entries[kind][0]
 			return &manifest.Error{Path: first.path, Line: first.line, Message: fmt.Sprintf("the kind %s must be written %s", kind.Kind, meant.Kind)}
 		}
 	}
@@ -120,8 +135,8 @@ func (l *loader) add(document manifest.Document) error {
 	}
 	l.inventory.add(&obj)
 	at, err := l.spool.put(document.JSON)
-	entry := indexEntry{namespace: intern(obj.Namespace), name: obj.Name, version: version, json: at, path: document.Path, line: document.Line}
-	l.objects[kind] = append(l.objects[kind], entry)
+	entry := indexEntry{setting: setting{namespace: intern(obj.Namespace), version: version}, name: obj.Name, json: at, path: document.Path, line: document.Line}
+	l.entries[kind] = append(l.entries[kind], entry)
 	return err
 }
 
@@ -132,9 +147,9 @@ func (l *loader) index(defaultNamespace string) error {
 	if err := l.spool.flush(); err != nil {
 		return err
 	}
-	for _, kind := range slices.SortedFunc(maps.Keys(l.objects), compareKinds) {
+	for _, kind := range slices.SortedFunc(maps.Keys(l.entries), compareKinds) {
 		known, _ := l.catalog.Find(kind)
-		entries := l.objects[kind]
+		entries := l.entries[kind]
 		for i := range entries {
 			namespace := ""
 			if known.Namespaced {
@@ -149,11 +164,24 @@ func (l *loader) index(defaultNamespace string) error {
 			return cmp.Or(strings.Compare(a.path, b.path), a.line-b.line)
 		})
 		var err error
-		if l.objects[kind], err = l.dropCopies(kind, entries); err != nil {
+		if l.entries[kind], err = l.dropCopies(kind, entries); err != nil {
 			return err
 		}
+		l.objects[kind] = stretches(l.entries[kind])
 	}
 	return nil
+}
+
+func stretches(sorted []indexEntry) []stretch {
+	var all []stretch
+	places, first := make([]spoolRef, len(sorted)), 0
+	for i, entry := range sorted {
+		places[i] = entry.json
+		if i+1 == len(sorted) || sorted[i+1].setting != entry.setting {
+			all, first = append(all, stretch{entry.setting, places[first : i+1]}), i+1
+		}
+	}
+	return all
 }
 
 func (l *loader) dropCopies(kind object.GroupKind, sorted []indexEntry) ([]indexEntry, error) {
@@ -175,8 +203,8 @@ func (l *loader) dropCopies(kind object.GroupKind, sorted []indexEntry) ([]index
 // chooseCopy picks the newer of two copies of one object, or the longer if their resourceVersion is the same. Two
 // different objects with the same name are an error.
 func (l *loader) chooseCopy(kind object.GroupKind, first, second indexEntry) (indexEntry, error) {
-	a, aLength, aErr := l.load(kind, first)
-	b, bLength, bErr := l.load(kind, second)
+	a, aLength, aErr := l.load(kind, first.setting, first.json)
+	b, bLength, bErr := l.load(kind, second.setting, second.json)
 	if err := cmp.Or(aErr, bErr); err != nil {
 		return first, err
 	}

@@ -7,48 +7,76 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"unsafe"
 )
 
 const (
 	spoolMemory = 16 << 20
 	spoolBuffer = 256 << 10
+	// gcmOverhead is what encryption adds to an object.
+	gcmOverhead = 16
 )
 
-// spool stores the JSON of objects. The first 16 MiB stay in memory, and the rest go to a temporary file. Dumps hold
+// spool stores the JSON of objects: in memory up to 16 MiB, and beyond that all of it in a temporary file. Dumps hold
 // Secrets, so the file is encrypted with a key that exists only in this process.
 type spool struct {
 	// memoryLeft is how many more bytes may stay in memory.
 	memoryLeft int
-	file       *os.File
-	unlinked   bool
-	cipher     cipher.AEAD
-	unwritten  []byte
-	written    int64
+	// inMemory has the objects by their offset, for as long as there is no file.
+	inMemory  map[int64][]byte
+	end       int64
+	file      *os.File
+	unlinked  bool
+	cipher    cipher.AEAD
+	unwritten []byte
 }
 
-// spoolRef is an object's JSON if that is in memory, and otherwise its position in the file.
+// spoolRef is the place that an object has in the file, or would have if there were one.
 type spoolRef struct {
-	text   string
 	offset int64
 	size   int
 }
 
 // put keeps json, which the caller must not change afterwards.
 func (s *spool) put(json []byte) (spoolRef, error) {
-	// If no temporary file can be created, the objects stay in memory.
-	if s.memoryLeft -= len(json); s.memoryLeft < 0 && s.file == nil && s.open() != nil {
+	at := spoolRef{offset: s.end, size: len(json) + gcmOverhead}
+	s.end += int64(at.size)
+	if s.file != nil {
+		return at, s.write(at.offset, json)
+	}
+	if s.inMemory == nil {
+		s.inMemory = map[int64][]byte{}
+	}
+	s.inMemory[at.offset] = json
+	if s.memoryLeft -= len(json); s.memoryLeft < 0 {
+		return at, s.spill()
+	}
+	return at, nil
+}
+
+// spill moves the objects to a temporary file. If none can be created, they stay in memory.
+func (s *spool) spill() error {
+	if s.open() != nil {
 		s.memoryLeft = spoolMemory
+		return nil
 	}
-	if s.file == nil {
-		return spoolRef{text: asString(json)}, nil
+	for _, offset := range slices.Sorted(maps.Keys(s.inMemory)) {
+		if err := s.write(offset, s.inMemory[offset]); err != nil {
+			return err
+		}
 	}
-	at := spoolRef{offset: s.written + int64(len(s.unwritten)), size: len(json) + s.cipher.Overhead()}
-	if s.unwritten = s.cipher.Seal(s.unwritten, nonce(at), json, nil); len(s.unwritten) < spoolBuffer {
-		return at, nil
+	s.inMemory = nil
+	return nil
+}
+
+func (s *spool) write(offset int64, json []byte) error {
+	if s.unwritten = s.cipher.Seal(s.unwritten, nonce(offset), json, nil); len(s.unwritten) < spoolBuffer {
+		return nil
 	}
-	return at, s.flush()
+	return s.flush()
 }
 
 func (s *spool) open() error {
@@ -69,8 +97,8 @@ func (s *spool) open() error {
 	return nil
 }
 
-func nonce(at spoolRef) []byte {
-	return binary.BigEndian.AppendUint64(make([]byte, 4, 12), uint64(at.offset))
+func nonce(offset int64) []byte {
+	return binary.BigEndian.AppendUint64(make([]byte, 4, 12), uint64(offset))
 }
 
 // flush writes the buffer to the file. Call it after the last put and before the first get.
@@ -81,19 +109,19 @@ func (s *spool) flush() error {
 	if _, err := s.file.Write(s.unwritten); err != nil {
 		return fmt.Errorf("keep the objects in a temporary file (TMPDIR says where): %w", err)
 	}
-	s.written, s.unwritten = s.written+int64(len(s.unwritten)), s.unwritten[:0]
+	s.unwritten = s.unwritten[:0]
 	return nil
 }
 
 func (s *spool) get(at spoolRef) (string, error) {
-	if at.size == 0 {
-		return at.text, nil
+	if s.file == nil {
+		return asString(s.inMemory[at.offset]), nil
 	}
 	sealed := make([]byte, at.size)
 	if _, err := s.file.ReadAt(sealed, at.offset); err != nil {
 		return "", fmt.Errorf("read the objects back from a temporary file: %w", err)
 	}
-	json, err := s.cipher.Open(sealed[:0], nonce(at), sealed, nil)
+	json, err := s.cipher.Open(sealed[:0], nonce(at.offset), sealed, nil)
 	return asString(json), err
 }
 
