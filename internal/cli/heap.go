@@ -3,17 +3,20 @@ package cli
 import (
 	"os"
 	"runtime/debug"
+
+	"gleaner.dev/gleaner/internal/pacer"
 )
 
-// A scan produces much garbage, and the little that it keeps holds almost no pointers. Collecting twice as often as
-// Go's default therefore costs little time, and makes the heap a quarter smaller.
-const gcPercent = 50
+// A scan produces much garbage, and what it keeps is quick to mark. A large heap can therefore be collected four times as
+// often as Go's default, which makes it over a third smaller.
+const garbageBytes, garbagePercent = 24 << 20, 25
 
-// keepHeapSmall lowers the GC percentage, unless the user has set GOGC.
-func keepHeapSmall() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+// keepHeapSmall paces the collector, unless the user has set GOGC.
+func keepHeapSmall() (stop func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
 	}
+	return pacer.Start(garbageBytes, garbagePercent)
 }
 
 // keepHeapWithin sets Go's soft memory limit from the bytes that the container has to spare for this process.

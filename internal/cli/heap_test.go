@@ -53,7 +53,8 @@ func TestGarbageStaysWellBelowTheLiveHeapUnlessTheUserSetsGOGC(t *testing.T) {
 	for goGC, small := range map[string]bool{"": true, "100": false} {
 		setCollector(t, 100, math.MaxInt64)
 		t.Setenv("GOGC", goGC)
-		keepHeapSmall()
+		runtime.GC()
+		keepHeapSmall()()
 		if goal := heapGoal(); (goal < 2*uint64(len(live))) != small {
 			t.Errorf("GOGC=%s: with %d MiB live, the heap may grow to %d MiB", goGC, len(live)>>20, goal>>20)
 		}
