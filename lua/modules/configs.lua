@@ -174,13 +174,13 @@ end
 ---@param obj table
 ---@return table
 function configs.flag(obj)
-  local stale = marks.referrers(obj)[1]
+  local namesake = referrers_of(obj)[1]
+  local stale = namesake and marks.referrers(obj)[1]
   if stale then
     return gleaner.flag("OnlyUnusedReferrers",
       gleaner.describe(stale) .. " has its name in " .. stale.path .. ", but is not in use itself. Deal with that first.", "low")
   end
   local writer, role = writer_of(obj)
-  local namesake = referrers_of(obj)[1]
   if namesake then
     return usage.flag(obj, "Unreferenced", "No reference found.", "Delete it, " .. KEEP_IT,
       "its name has that of " .. gleaner.describe(namesake) .. " in it, so a program may derive it.")

@@ -65,21 +65,22 @@ end
 local undescriptive = remembered(function(key) return not descriptive(key) end)
 local undescriptive_with_domain = remembered(function(key) return domain(key) and not descriptive(key) end)
 
+local function foreign(passes, own_domain)
+  if not own_domain then return passes end
+  return function(key) return passes(key) and string.sub("." .. (domain(key) or ""), -#own_domain - 1) ~= "." .. own_domain end
+end
+
 ---Returns what suggests that some program looks for a ConfigMap or Secret, as "the label x"; else nil.
 ---@param obj table
 ---@param own_domain? string Keys in this domain, or below it, are left out.
 ---@return string?
 function conventions.claim(obj, own_domain)
-  local function foreign(passes)
-    if not own_domain then return passes end
-    return function(key) return passes(key) and string.sub("." .. (domain(key) or ""), -#own_domain - 1) ~= "." .. own_domain end
-  end
   if obj.type and obj.type ~= "Opaque" and string.sub(obj.type, 1, 14) ~= "kubernetes.io/" and not descriptive(obj.type) then
     return "the type " .. obj.type
   end
-  local label = first_key(obj.metadata.labels, foreign(undescriptive))
+  local label = first_key(obj.metadata.labels, foreign(undescriptive, own_domain))
   if label then return "the label " .. label end
-  local annotation = first_key(obj.metadata.annotations, foreign(undescriptive_with_domain))
+  local annotation = first_key(obj.metadata.annotations, foreign(undescriptive_with_domain, own_domain))
   if annotation then return "the annotation " .. annotation end
   local manager = gleaner.label(obj, "app.kubernetes.io/managed-by")
   if manager and role_of(manager) == "controller" then return "the label app.kubernetes.io/managed-by=" .. manager end

@@ -81,10 +81,18 @@ function marks.listed(text, wanted)
   return false
 end
 
+-- A cluster has many objects but few field managers, so each is brought into the form of the globs only once.
+local comparable = setmetatable({}, {
+  __index = function(known, name)
+    known[name] = string.gsub(string.lower(name), "/", ".")
+    return known[name]
+  end,
+})
+
 local function matches_any(globs, manager)
-  local name = string.gsub(string.lower(manager or ""), "/", ".")
+  local name = comparable[manager or ""]
   for _, glob in ipairs(globs) do
-    if gleaner.glob((string.gsub(string.lower(glob), "/", ".")), name) then return true end
+    if gleaner.glob(comparable[glob], name) then return true end
   end
   return false
 end
@@ -94,7 +102,7 @@ end
 ---@param manager string
 ---@return boolean
 function marks.is_manager(tool, manager)
-  return matches_any(tool.managers, manager) or matches_any(marks.list(params.managers), manager)
+  return matches_any(tool.managers, manager) or (params.managers or "") ~= "" and matches_any(marks.list(params.managers), manager)
 end
 
 ---Returns when a field manager last wrote, in epoch seconds, or 0 if that is not recorded.

@@ -67,7 +67,11 @@ func metadataEntry(c sandbox.Call, field string) int {
 
 // jsonAt returns the JSON of a part of the first argument. It costs little if the script has not looked into that part.
 func jsonAt(c sandbox.Call, path ...string) gjson.Result {
-	json, err := c.Heap.JSON(c.Heap.Field(c.Table(1), path...))
+	part := c.Heap.Field(c.Table(1), path...)
+	if part == lua.LNil {
+		return gjson.Result{}
+	}
+	json, err := c.Heap.JSON(part)
 	if err != nil {
 		c.Reject(1, "%v", err)
 	}
@@ -82,18 +86,32 @@ func managers(c sandbox.Call) int {
 	found := c.NewTable(1, 0)
 	jsonAt(c, "metadata", "managedFields").ForEach(func(_, entry gjson.Result) bool {
 		if entry.IsObject() && owns(entry, path) {
-			text := func(name string) lua.LValue { return str(strings.Clone(entry.Get(name).Str)) }
-			manager := fields(c, str("manager"), text("manager"), str("operation"), text("operation"))
-			for _, optional := range []string{"subresource", "time"} {
-				if given := text(optional); given != str("") {
-					manager.RawSetString(optional, given)
-				}
-			}
-			found.Append(manager)
+			found.Append(managerTable(c, entry))
 		}
 		return true
 	})
 	return c.Return(found)
+}
+
+// managerTable reads an entry of managedFields in one pass, because most of it is the list of fields.
+func managerTable(c sandbox.Call, entry gjson.Result) *lua.LTable {
+	var manager, operation, subresource, time lua.LValue = str(""), str(""), lua.LNil, lua.LNil
+	for key, member := range entry.ForEach {
+		if member.Str == "" {
+			continue
+		}
+		switch key.Str {
+		case "manager":
+			manager = str(strings.Clone(member.Str))
+		case "operation":
+			operation = str(strings.Clone(member.Str))
+		case "subresource":
+			subresource = str(strings.Clone(member.Str))
+		case "time":
+			time = str(strings.Clone(member.Str))
+		}
+	}
+	return fields(c, str("manager"), manager, str("operation"), operation, str("subresource"), subresource, str("time"), time)
 }
 
 func owns(entry gjson.Result, path []string) bool {

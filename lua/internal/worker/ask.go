@@ -14,8 +14,27 @@ func (j *job) roundTrip(question wire.Question, buffer []byte) []byte {
 	return answer
 }
 
+// relatedAnswers are about one object. One that is empty was not sent.
+type relatedAnswers struct {
+	id                               object.ID
+	referrers, references, relations string
+}
+
+func (r *relatedAnswers) to(question wire.Question) string {
+	switch {
+	case question.ID != r.id:
+	case question.Topic == wire.Referrers:
+		return r.referrers
+	case question.Topic == wire.References:
+		return r.references
+	case question.Topic == wire.Relations:
+		return r.relations
+	}
+	return ""
+}
+
 func (j *job) Ask(question wire.Question) string {
-	if answer, known := j.related[question]; known {
+	if answer := j.related.to(question); answer != "" {
 		return answer
 	}
 	answer, known := j.answers[question]
@@ -62,16 +81,7 @@ func (j *job) Walk(selector string, candidates bool) helpers.Next {
 	return func() (object.ID, string, bool) {
 		item, ok := next()
 		if len(item.Referrers)+len(item.References)+len(item.Relations) > 0 {
-			clear(j.related)
-		}
-		if len(item.Referrers) > 0 {
-			j.related[wire.Question{Topic: wire.Referrers, ID: item.ID}] = string(item.Referrers)
-		}
-		if len(item.References) > 0 {
-			j.related[wire.Question{Topic: wire.References, ID: item.ID}] = string(item.References)
-		}
-		if len(item.Relations) > 0 {
-			j.related[wire.Question{Topic: wire.Relations, ID: item.ID}] = string(item.Relations)
+			j.related = relatedAnswers{item.ID, string(item.Referrers), string(item.References), string(item.Relations)}
 		}
 		return item.ID, string(item.JSON), ok
 	}

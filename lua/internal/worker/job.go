@@ -36,8 +36,8 @@ type job struct {
 	// currentIsCandidate is true while the script loops over candidates. An error then names the candidate, even if the
 	// script has since looked at other objects.
 	currentIsCandidate bool
-	// related holds the referrers and references that were sent along with the current candidate.
-	related          map[wire.Question]string
+	// related holds the answers that were sent along with the current candidate.
+	related          relatedAnswers
 	answers          map[wire.Question]string
 	cursors, objects int
 	verdicts, prints int
@@ -48,7 +48,7 @@ type job struct {
 func newJob(s *server, request *wire.Job) *job {
 	j := &job{
 		server: s, request: request, notes: map[string]bool{}, warnings: map[string]bool{},
-		related: map[wire.Question]string{}, answers: map[wire.Question]string{},
+		answers: map[wire.Question]string{},
 	}
 	options := sandbox.Options{
 		Now: request.Now, Params: "{}", Reserve: s.watchdog.reserve, Modules: s.modules,

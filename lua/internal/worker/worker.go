@@ -10,9 +10,13 @@ import (
 	"runtime"
 	"strconv"
 
+	"gleaner.dev/gleaner/internal/pacer"
 	"gleaner.dev/gleaner/lua/internal/gopherlua/compile"
 	"gleaner.dev/gleaner/lua/internal/wire"
 )
+
+// Most scripts keep little, and would otherwise spend a tenth of their time on collections.
+const garbageBytes = 8 << 20
 
 // A worker starts here instead of in main, so that any binary which imports the pool can serve as one. It also skips the
 // initialisation of the Kubernetes packages, because Go initialises packages in the order of their import paths as far as
@@ -26,13 +30,25 @@ func init() {
 	// The work therefore runs on another goroutine.
 	go func() {
 		runtime.GOMAXPROCS(1)
-		if err := serve(os.Stdin, os.Stdout, watch(budget, os.Stderr)); err != nil {
+		pacer.Start(garbageBytes, 100)
+		w := watch(budget, os.Stderr)
+		if err := serve(fromPool{w}, os.Stdout, w); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}
 		os.Exit(0)
 	}()
 	select {}
+}
+
+// fromPool is the worker's standard input.
+type fromPool struct{ watchdog *watchdog }
+
+func (p fromPool) Read(buffer []byte) (int, error) {
+	if p.watchdog.job.Load() != nil {
+		return readAnswer(buffer)
+	}
+	return os.Stdin.Read(buffer)
 }
 
 // server holds the state that a worker keeps from one job to the next.
