@@ -3,7 +3,7 @@ package scan
 import (
 	"fmt"
 	"regexp"
-	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
@@ -22,13 +22,7 @@ type filter struct {
 	name            *regexp.Regexp
 	// anyOf holds the desired sets, if the selector sets desiredSets. An object must match the labels of one of
 	// them.
-	anyOf []wantedSet
-}
-
-// wantedSet is a desired set with its selector parsed.
-type wantedSet struct {
-	labels.Selector
-	set *object.DesiredSet
+	anyOf wantedSets
 }
 
 func parseFilter(spec *v1alpha1.ResourceSelector, field string) (filter, []Problem) {
@@ -82,9 +76,25 @@ func labelRequirement(f v1alpha1.LabelFilter) (*labels.Requirement, error) {
 // matches checks every condition except those on the namespace.
 func (f *filter) matches(obj *object.Object) bool {
 	return (f.name == nil || f.name.MatchString(obj.Name)) &&
-		(f.labels.Empty() || f.labels.Matches(obj.Labels)) &&
-		(f.annotations.Empty() || f.annotations.Matches(obj.Annotations)) &&
-		(f.anyOf == nil || slices.ContainsFunc(f.anyOf, func(set wantedSet) bool { return set.Matches(obj.Labels) }))
+		(f.labels.Empty() || f.labels.Matches(searched{obj.Labels})) &&
+		(f.annotations.Empty() || f.annotations.Matches(searched{obj.Annotations})) &&
+		(f.anyOf.all == nil || f.anyOf.selects(obj))
+}
+
+// searched are labels that are parsed only if their text can hold the key. A wildcard selector asks every object of the
+// cluster for a key that few have.
+type searched struct{ object.Pairs }
+
+func (s searched) Lookup(key string) (string, bool) {
+	if !strings.Contains(string(s.Pairs), key) && !strings.Contains(string(s.Pairs), `\`) {
+		return "", false
+	}
+	return s.Pairs.Lookup(key)
+}
+
+func (s searched) Has(key string) bool {
+	_, found := s.Lookup(key)
+	return found
 }
 
 // outsideDesiredSets reports whether an object has the labels of sets with members, and none of those covers it.
@@ -92,9 +102,9 @@ func (f *filter) matches(obj *object.Object) bool {
 // themselves.
 func (f *filter) outsideDesiredSets(obj *object.Object) bool {
 	outside := false
-	for _, wanted := range f.anyOf {
-		if len(wanted.set.Members) > 0 && wanted.Matches(obj.Labels) {
-			if wanted.set.Covers(obj.ID) {
+	for set := range f.anyOf.selecting(obj) {
+		if len(set.Members) > 0 {
+			if set.Covers(obj.ID) {
 				return false
 			}
 			outside = true
@@ -105,9 +115,9 @@ func (f *filter) outsideDesiredSets(obj *object.Object) bool {
 
 // serverSelector returns the part of the filter that an API server can apply.
 func (f *filter) serverSelector() string {
-	if len(f.anyOf) != 1 {
+	if len(f.anyOf.all) != 1 {
 		return f.labels.String()
 	}
-	requirements, _ := f.anyOf[0].Requirements()
+	requirements, _ := f.anyOf.all[0].Requirements()
 	return f.labels.DeepCopySelector().Add(requirements...).String()
 }

@@ -165,9 +165,9 @@ func (j *job) limitToDesired(s *selector) bool {
 			j.fail(CauseInvalid, "the set %s has the selector %q, which is empty or not valid", set.Name, set.Selector)
 			continue
 		}
-		s.anyOf = append(s.anyOf, wantedSet{Selector: parsed, set: &set})
+		s.anyOf.add(wantedSet{Selector: parsed, set: &set})
 	}
-	return len(s.anyOf) > 0
+	return len(s.anyOf.all) > 0
 }
 
 // desired loads the desired sets. If the Cleaner has the param "selector", it adds a set without members for that
