@@ -12,39 +12,62 @@ import (
 	"gleaner.dev/gleaner/lua"
 )
 
+// flaggedKey identifies an object in little memory: all but its name is interned.
+type flaggedKey struct {
+	place unique.Handle[object.ID]
+	name  string
+}
+
+func flaggedKeyOf(id object.ID) flaggedKey {
+	return flaggedKey{unique.Make(object.ID{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace}), id.Name}
+}
+
 // flaggedVerdict is an aggregated script's verdict that an object matches. Its texts are interned, because thousands of
 // verdicts tend to have the same ones.
 type flaggedVerdict struct {
-	uid             string
-	reason, message unique.Handle[string]
-	app, risk       unique.Handle[string]
-	low             bool
+	uid   string
+	texts unique.Handle[verdictTexts]
+	low   bool
 	// matched means that the object was among those selected.
 	matched bool
 }
 
+type verdictTexts struct{ reason, message, app, risk string }
+
 // aggregate runs the aggregated script, and turns its verdicts into findings.
 func (j *job) aggregate() {
 	j.activity = "running aggregatedSelection"
-	flagged := map[object.ID]flaggedVerdict{}
+	flagged := map[flaggedKey]flaggedVerdict{}
 	script := lua.Script{Name: "aggregatedSelection", Source: j.spec.ResourcePolicySet.AggregatedSelection}
 	err := j.pass.engine.Lua.Aggregate(j.ctx, script, j.env(), host{j}, func(verdict lua.Verdict) {
 		if !verdict.Matching {
 			j.explainKept(&entry{Head: object.Head{ID: verdict.ID}, candidate: true}, verdict.Reason, verdict.Message)
 			return
 		}
-		first, again := flagged[verdict.ID]
+		key := flaggedKeyOf(verdict.ID)
+		first, again := flagged[key]
 		if !again {
-			first = flaggedVerdict{uid: verdict.UID, reason: unique.Make(verdict.Reason), message: unique.Make(verdict.Message)}
-			first.app, first.risk = unique.Make(verdict.App), unique.Make(verdict.Risk)
+			first = flaggedVerdict{uid: verdict.UID, texts: unique.Make(verdictTexts{verdict.Reason, verdict.Message, verdict.App, verdict.Risk})}
 		}
 		first.low = first.low || verdict.Low
-		flagged[verdict.ID] = first
+		flagged[key] = first
 	})
 	if err != nil {
 		j.failScript(err)
 	}
+	j.dropScriptInputs()
 	j.collect(flagged)
+}
+
+// dropScriptInputs lets go of what only the script needed, so that the findings can have its memory.
+func (j *job) dropScriptInputs() {
+	j.leaveIndex()
+	for feed := range j.feeds(lua.Selection{}) {
+		for i := range feed.kept {
+			j.trackMemory(-int64(len(feed.kept[i].bodies)))
+			feed.kept[i].bodies = nil
+		}
+	}
 }
 
 // host implements lua.Host: it gives the aggregated script the job's objects and references.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
-	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/text"
 	"gleaner.dev/gleaner/lua"
 )
@@ -17,7 +16,7 @@ const defaultReason = "Matched"
 // collect turns the candidates that the feeds have stored into findings. With an aggregated script, it takes only
 // those that the script flagged. A finding's identity is always the one that was listed, never the one that a
 // script returned.
-func (j *job) collect(flagged map[object.ID]flaggedVerdict) {
+func (j *job) collect(flagged map[flaggedKey]flaggedVerdict) {
 	if j.aggregated() && len(flagged) == 0 {
 		return
 	}
@@ -28,12 +27,13 @@ func (j *job) collect(flagged map[object.ID]flaggedVerdict) {
 		for _, packed := range feed.kept {
 			for e := range reader.all(packed, feed.kind, false) {
 				if j.aggregated() {
-					verdict, isFlagged := flagged[e.ID]
+					key := flaggedKeyOf(e.ID)
+					verdict, isFlagged := flagged[key]
 					if !isFlagged || verdict.uid != "" && verdict.uid != e.UID {
 						continue
 					}
 					verdict.matched = true
-					flagged[e.ID] = verdict
+					flagged[key] = verdict
 					j.applyVerdict(e, verdict)
 				}
 				if e.candidate {
@@ -42,6 +42,7 @@ func (j *job) collect(flagged map[object.ID]flaggedVerdict) {
 				}
 			}
 		}
+		feed.kept = nil
 	}
 	j.warnOfUnselected(flagged)
 	j.result.Findings = sortAndMerge(findings)
@@ -49,16 +50,17 @@ func (j *job) collect(flagged map[object.ID]flaggedVerdict) {
 }
 
 func (j *job) applyVerdict(e *entry, verdict flaggedVerdict) {
-	e.reason, e.message, e.low = verdict.reason.Value(), verdict.message.Value(), e.low || verdict.low
-	e.app, e.risk = verdict.app.Value(), verdict.risk.Value()
+	texts := verdict.texts.Value()
+	e.reason, e.message, e.low = texts.reason, texts.message, e.low || verdict.low
+	e.app, e.risk = texts.app, texts.risk
 	if verdict.uid != e.UID && e.candidate {
 		e.low = true
 		j.warn("aggregatedSelection returned objects that it built itself, without metadata.uid, so their findings have low confidence: return the objects that it was given")
 	}
 }
 
-func (j *job) warnOfUnselected(flagged map[object.ID]flaggedVerdict) {
-	maps.DeleteFunc(flagged, func(_ object.ID, verdict flaggedVerdict) bool { return verdict.matched })
+func (j *job) warnOfUnselected(flagged map[flaggedKey]flaggedVerdict) {
+	maps.DeleteFunc(flagged, func(_ flaggedKey, verdict flaggedVerdict) bool { return verdict.matched })
 	// The warning gives no names, because the script made them up and could have put a Secret value in them.
 	if len(flagged) > 0 {
 		j.warn(fmt.Sprintf("aggregatedSelection returned %s that it was not given, or whose identity it changed; only selected objects are reported", text.Count(len(flagged), "object")))

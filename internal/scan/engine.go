@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 	"gleaner.dev/gleaner/knowledge"
 	"gleaner.dev/gleaner/lua"
 )
+
+const manyFindings = 50_000
 
 // Engine scans one source. It is safe for concurrent use.
 type Engine struct {
@@ -78,8 +81,14 @@ func (e *Engine) Scan(ctx context.Context, options Options, cleaners ...*v1alpha
 	}
 	newPass(e, options).run(requests)
 	results := make([]*Result, len(requests))
+	findings := 0
 	for i, request := range requests {
 		results[i] = <-request.result
+		findings += len(results[i].Findings)
+	}
+	if findings >= manyFindings {
+		// Callers join the results in one large list, which would not fit in the gaps that the scan leaves in the heap.
+		debug.FreeOSMemory()
 	}
 	unifyGapMessages(results)
 	return results

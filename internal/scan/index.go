@@ -2,6 +2,7 @@ package scan
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/scan/refs"
@@ -14,6 +15,8 @@ type index struct {
 	listRequests []listRequest
 	// sealed is closed when the index and its gaps may be read.
 	sealed chan struct{}
+	// users counts the read and the jobs that still need the index. The last one to leave frees it.
+	users atomic.Int64
 
 	mu   sync.Mutex
 	gaps []gap
@@ -21,6 +24,7 @@ type index struct {
 
 func newIndex(p *pass, skip skipList) *index {
 	x := &index{Index: refs.NewIndex(p.engine.Packs()), sealed: make(chan struct{})}
+	x.users.Add(1)
 	x.ExpectKinds(p.catalog.Kinds)
 	for _, kind := range p.catalog.Kinds {
 		need, isTarget := refs.Need(p.engine.Packs(), kind), refs.Early(kind.GroupKind)
@@ -58,4 +62,18 @@ func (x *index) end(failure *gap) {
 func (x *index) seal() {
 	x.Seal()
 	close(x.sealed)
+	x.leave()
+}
+
+func (x *index) leave() {
+	if x.users.Add(-1) == 0 {
+		x.Index = nil
+	}
+}
+
+func (j *job) leaveIndex() {
+	if j.index != nil {
+		j.index.leave()
+		j.index = nil
+	}
 }

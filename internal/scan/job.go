@@ -253,6 +253,7 @@ func (j *job) finish() {
 	j.reportCoverage()
 	j.cancel(nil)
 	j.events.discard()
+	j.leaveIndex()
 	for feed := range j.feeds(lua.Selection{}) {
 		feed.kept = nil
 	}

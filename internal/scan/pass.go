@@ -122,6 +122,7 @@ func (p *pass) indexFor(skip skipList) *index {
 	if p.indexes[key] == nil {
 		p.indexes[key] = newIndex(p, skip)
 	}
+	p.indexes[key].users.Add(1)
 	return p.indexes[key]
 }
 
@@ -150,12 +151,12 @@ func (p *pass) read(jobs []*job) {
 		}
 		_ = reads.Wait() // serve passes each failure to the consumers of its list.
 	}
-	if p.objects.Load() >= largeRead {
-		// Free the read's buffers now, before the workers of aggregated scripts need the memory.
-		debug.FreeOSMemory()
-	}
 	for _, index := range p.indexes {
 		index.seal()
+	}
+	if p.objects.Load() >= largeRead {
+		// Free the read's buffers now, as the workers of aggregated scripts begin to need the memory.
+		debug.FreeOSMemory()
 	}
 }
 
