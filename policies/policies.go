@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"sigs.k8s.io/yaml"
 
@@ -45,7 +46,11 @@ func (p Policy) YAML() []byte { return slices.Clone(p.manifest) }
 func Groups() []string { return []string{"leaks", "unused", "finished", "gitops", "broken"} }
 
 // All returns every policy, sorted by group and name.
-func All() []Policy {
+func All() []Policy { return slices.Clone(parsed()) }
+
+var parsed = sync.OnceValue(parseAll) //nolint:gochecknoglobals // It never changes, and a command may ask several times.
+
+func parseAll() []Policy {
 	// The files are compiled in, so an error here is a fault of the build, and any test of this package shows it.
 	entries, err := folders.ReadDir(".")
 	if err != nil {

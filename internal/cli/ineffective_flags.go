@@ -12,6 +12,9 @@ import (
 
 // ineffective describes each flag that looks as if it narrowed the findings and does not. Call it before override.
 func (f *scanFlags) ineffective(cleaners []*v1alpha1.Cleaner) []string {
+	if len(f.desired) == 0 && f.selector == "" && len(f.params) == 0 {
+		return nil
+	}
 	var complaints, ignoreDesired, knownParams []string
 	inputs := make([]lint.Inputs, len(cleaners))
 	for i, cleaner := range cleaners {
