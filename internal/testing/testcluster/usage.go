@@ -15,25 +15,35 @@ import (
 
 // Lists returns how many LIST requests the API server has answered.
 func (c *Cluster) Lists(ctx context.Context) (int, error) {
+	metrics, err := c.apiServerMetrics(ctx)
+	if err != nil {
+		return 0, err
+	}
+	total, err := sumSamples(metrics, "apiserver_request_total{", `verb="LIST"`)
+	return int(total), err
+}
+
+func (c *Cluster) apiServerMetrics(ctx context.Context) ([]byte, error) {
 	clients, err := kubernetes.NewForConfig(c.Config)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	metrics, err := clients.RESTClient().Get().AbsPath("/metrics").DoRaw(ctx)
-	if err != nil {
-		return 0, err
-	}
+	return clients.RESTClient().Get().AbsPath("/metrics").DoRaw(ctx)
+}
+
+// sumSamples adds up the lines of Prometheus metrics that have a prefix and hold a label.
+func sumSamples(metrics []byte, prefix, label string) (float64, error) {
 	total := 0.0
 	for line := range strings.Lines(string(metrics)) {
-		if strings.HasPrefix(line, "apiserver_request_total{") && strings.Contains(line, `verb="LIST"`) {
-			count, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)
+		if strings.HasPrefix(line, prefix) && strings.Contains(line, label) {
+			value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)
 			if err != nil {
 				return 0, err
 			}
-			total += count
+			total += value
 		}
 	}
-	return int(total), nil
+	return total, nil
 }
 
 // procFields reads a file of /proc. A process that has ended has no fields.
