@@ -1,5 +1,6 @@
 SCALE ?= .
+PODS ?= 150000
 
 .PHONY: bench-scale
-bench-scale: ## Measure the controller on many CRDs, Cleaners, Secrets, releases and findings; SCALE=Findings picks one
-	go test ./test/scale -run '^$$' -bench '$(SCALE)' -benchtime 1x -timeout 60m
+bench-scale: ## Measure many CRDs, Cleaners, Secrets, releases, findings, Pods, shards and contexts; SCALE=Largest PODS=15000 picks one
+	PODS=$(PODS) go test ./test/scale -run '^$$' -bench '$(SCALE)' -benchtime 1x -timeout 60m

@@ -3,7 +3,6 @@ package scale
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -105,16 +104,10 @@ func (w world) written(versions map[string]string) (size int) {
 }
 
 func (w world) checkGauges(url string) {
-	request, err := http.NewRequestWithContext(w.Context(), http.MethodGet, url, nil)
-	w.must(err)
-	response, err := http.DefaultClient.Do(request)
-	w.must(err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	w.must(err)
+	body := w.metrics(url)
 	for i := range findingNamespaces {
 		want := fmt.Sprintf("gleaner_findings{cleaner=%q,confidence=\"high\",kind=\"ConfigMap\",namespace=%q} %d\n", unusedConfigMaps, app(i), manyFindings/findingNamespaces)
-		if !strings.Contains(string(body), want) {
+		if !strings.Contains(body, want) {
 			w.Fatalf("the metrics lack %s", want)
 		}
 	}

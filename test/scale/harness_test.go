@@ -1,9 +1,11 @@
-// Package scale measures "gleaner controller" on clusters that are large in one direction each. It needs Linux.
+// Package scale measures Gleaner on clusters and fleets that are large in one direction each. It needs Linux.
 package scale
 
 import (
 	"fmt"
+	"io"
 	"iter"
+	"net/http"
 	"os"
 	"regexp"
 	"strings"
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -33,7 +36,8 @@ type world struct {
 }
 
 func newWorld(b *testing.B) world {
-	return world{b, testcluster.Start(b, testcluster.Options{CRDs: true, Etcd: testcluster.Tool(b, "bench-etcd")})}
+	options := testcluster.Options{CRDs: true, Etcd: testcluster.Tool(b, "bench-etcd"), EtcdFlags: map[string]string{"quota-backend-bytes": "8000000000"}}
+	return world{b, testcluster.Start(b, options)}
 }
 
 func (w world) must(err error) {
@@ -62,7 +66,7 @@ func (w world) namespaces(count int) {
 func (w world) seed(objects iter.Seq[client.Object]) {
 	w.Helper()
 	w.must(w.cluster.Seed(w.Context(), objects))
-	for _, list := range []client.ObjectList{&corev1.ConfigMapList{}, &corev1.SecretList{}} {
+	for _, list := range []client.ObjectList{&corev1.ConfigMapList{}, &corev1.SecretList{}, &corev1.PodList{}, &appsv1.DeploymentList{}, &appsv1.ReplicaSetList{}} {
 		testcluster.Eventually(w, func() error { return w.cluster.Client.List(w.Context(), list, client.InNamespace("default")) })
 	}
 }
@@ -157,20 +161,24 @@ func (w world) makeDue() (names []string, due time.Time) {
 	return names, due
 }
 
-// follow reports the controller's resource use from the scheduled time until all its runs have ended. The CPU time
-// leaves out the Lua workers.
-func (w world) follow(controller *testcluster.Process, runs int, due time.Time) {
+// awaitRuns returns each controller's peak memory, once this many Cleaners have ended a run.
+func (w world) awaitRuns(runs int, controllers ...*testcluster.Process) []int64 {
 	changes, err := w.cluster.Client.Watch(w.Context(), &v1alpha1.CleanerList{})
 	w.must(err)
 	defer changes.Stop()
-	listsBefore, err := w.cluster.Lists(w.Context())
-	w.must(err)
 	samples, giveUp := time.Tick(20*time.Millisecond), time.After(15*time.Minute)
-	var peak int64
+	peaks := make([]int64, len(controllers))
 	for ended := map[string]bool{}; len(ended) < runs; {
 		select {
 		case <-samples:
-			peak = max(peak, testcluster.Resident(controller.Pid()).Summed)
+			for i, controller := range controllers {
+				select {
+				case <-controller.Done():
+					w.Fatal("a controller ended")
+				default:
+					peaks[i] = max(peaks[i], testcluster.Resident(controller.Pid()).Summed)
+				}
+			}
 		case change := <-changes.ResultChan():
 			cleaner, ok := change.Object.(*v1alpha1.Cleaner)
 			if !ok {
@@ -179,12 +187,19 @@ func (w world) follow(controller *testcluster.Process, runs int, due time.Time) 
 			if cleaner.Status.LastRunTime != nil && cleaner.Status.ActiveRun == nil {
 				ended[cleaner.Name] = true
 			}
-		case <-controller.Done():
-			w.Fatal("the controller ended")
 		case <-giveUp:
 			w.Fatalf("only %d of %d runs ended", len(ended), runs)
 		}
 	}
+	return peaks
+}
+
+// follow reports the controller's resource use from the scheduled time until all its runs have ended. The CPU time
+// leaves out the Lua workers.
+func (w world) follow(controller *testcluster.Process, runs int, due time.Time) {
+	listsBefore, err := w.cluster.Lists(w.Context())
+	w.must(err)
+	peak := w.awaitRuns(runs, controller)[0]
 	w.ReportMetric(0, "ns/op")
 	w.ReportMetric(time.Since(due).Seconds(), "wall-s")
 	w.ReportMetric(testcluster.CPUTime(controller.Pid()).Seconds(), "controller-cpu-s")
@@ -206,6 +221,17 @@ func (w world) memoryLimit() int64 {
 		w.Fatal("the controller's manifest has no memory limit")
 	}
 	return new(resource.MustParse(string(match[1]))).Value()
+}
+
+func (w world) metrics(url string) string {
+	request, err := http.NewRequestWithContext(w.Context(), http.MethodGet, url, nil)
+	w.must(err)
+	response, err := http.DefaultClient.Do(request)
+	w.must(err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	w.must(err)
+	return string(body)
 }
 
 func (w world) report(name string) *v1alpha1.ReportSpec {
