@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -68,7 +69,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	if options.UpdateCRDs {
-		if err := updateCRDs(ctx, direct, options.Tenants != nil); err != nil {
+		if err := updateCRDs(ctx, direct, options); err != nil {
 			return err
 		}
 	}
@@ -183,7 +184,11 @@ func newReconciler(mgr manager.Manager, direct client.Client, backups backup.Sto
 	if prints := mgr.GetLogger().V(1); prints.Enabled() {
 		scanOptions.Print = func(cleaner, line string) { prints.Info("Script printed", "cleaner", cleaner, "line", line) }
 	}
-	store := reports.NewStore(direct, reports.Options{ResourceAsObject: options.ResourceAsObject, AtOnce: options.ReportWriters})
+	core, err := corev1client.NewForConfig(mgr.GetConfig())
+	if err != nil {
+		return nil, err
+	}
+	store := reports.NewStore(direct, reports.Options{ResourceAsObject: options.ResourceAsObject, AtOnce: options.ReportWriters, API: core.RESTClient()})
 	runner, err := run.New(mgr.GetConfig(), run.Options{
 		Engine: engine, Scan: scanOptions, ShareReads: true, Namespace: options.Namespace, ReadOnly: options.ReadOnly,
 		Backups: backups, HoldVolumesFor: options.BackupRetention, Reports: store,

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -68,11 +69,26 @@ func (s *Store) createMissing(ctx context.Context, parts []*v1alpha1.Report, sto
 	writes.SetLimit(concurrentWrites)
 	for _, part := range parts {
 		if !slices.ContainsFunc(stored, func(other metav1.PartialObjectMetadata) bool { return other.Name == part.Name }) {
-			// Create overwrites its argument with the answer, and the findings are shared with the caller, so it gets a copy.
-			writes.Go(func() error { return s.client.Create(ctx, part.DeepCopy()) })
+			writes.Go(func() error { return s.createPart(ctx, part) })
 		}
 	}
 	return writes.Wait()
+}
+
+func (s *Store) createPart(ctx context.Context, part *v1alpha1.Report) error {
+	if s.options.API == nil || s.namespaced {
+		// Create overwrites its argument with the answer, and the findings are shared with the caller, so it gets a copy.
+		return s.client.Create(ctx, part.DeepCopy())
+	}
+	part.SetGroupVersionKind(v1alpha1.GroupVersion().WithKind("Report"))
+	body, err := json.Marshal(part)
+	if err != nil {
+		return err
+	}
+	return s.options.API.Post().AbsPath("apis", v1alpha1.Group, v1alpha1.Version, "reports").Param("fieldManager", "gleaner").
+		SetHeader("Content-Type", "application/json").
+		SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json").
+		Body(body).Do(ctx).Error()
 }
 
 func except(parts []metav1.PartialObjectMetadata, names []string) []metav1.PartialObjectMetadata {

@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
@@ -27,6 +28,9 @@ type Options struct {
 	ResourceAsObject bool
 	// AtOnce bounds how many calls of Latest and Save run together, since a Report can be large. The minimum is 1.
 	AtOnce int
+	// API, if set, is a client for the same API server, of any group. It creates the parts of a large Report without having
+	// each one sent back and decoded, which a client.Client cannot.
+	API rest.Interface
 }
 
 // Store reads and writes Reports. It is safe for concurrent use, with one writer for each Cleaner.

@@ -88,7 +88,7 @@ func TestStore(t *testing.T) {
 	cluster := testcluster.Start(t, testcluster.Options{CRDs: true})
 	run := func(name string, test func(fixture)) {
 		t.Run(name, func(t *testing.T) {
-			test(fixture{t, cluster.Client, reports.NewStore(cluster.Client, reports.Options{})})
+			test(fixture{t, cluster.Client, reports.NewStore(cluster.Client, reports.Options{API: apiOf(t, cluster)})})
 		})
 	}
 
