@@ -107,7 +107,9 @@ func (a *accounts) connect(key client.ObjectKey) (*account, error) {
 	if err != nil {
 		return nil, err
 	}
-	notifier := notify.New(kube, notify.Options{ClusterName: a.options.ClusterName, Namespace: key.Namespace, CheckHost: a.options.Tenants.allowedHosts().Check})
+	notifier := notify.New(kube, notify.Options{
+		ClusterName: a.options.ClusterName, Namespace: key.Namespace, TeamLabel: a.options.TeamLabel, CheckHost: a.options.Tenants.allowedHosts().Check,
+	})
 	return &account{config: config, client: kube, notifier: notifier}, nil
 }
 

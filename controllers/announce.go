@@ -46,7 +46,7 @@ func (e *execution) announce(ctx context.Context, took time.Duration) {
 		status.ActiveRun = nil
 	}
 	// Word of a change goes out before the run is marked as ended, so a crash repeats it rather than loses it.
-	// Any other message goes out after its digest is stored, so a crash never repeats it.
+	// Any other message goes out after its fingerprint is stored, so a crash never repeats it.
 	changed := changedCluster(e.report)
 	if changed {
 		status.Notifications = e.notify(ctx, before)
@@ -112,11 +112,11 @@ func summarize(report *v1alpha1.Report) string {
 	return line
 }
 
-// notify posts to the channels, and returns their new statuses. before has the digests of what they had heard until this run.
+// notify posts to the channels, and returns their new statuses. before has the fingerprints of what they had heard until this run.
 func (e *execution) notify(ctx context.Context, before *v1alpha1.Cleaner) []v1alpha1.NotificationStatus {
 	var statuses []v1alpha1.NotificationStatus
 	var failures []string
-	for _, delivery := range e.notifier.Notify(ctx, before, e.report) {
+	for _, delivery := range slices.Concat(e.notifier.Notify(ctx, before, e.report), e.gather(ctx, before)) {
 		statuses = append(statuses, delivery.Status)
 		if delivery.Err != nil {
 			e.metrics.ObserveNotificationFailure(e.cleaner.Name, delivery.Status.Name, delivery.Type)
@@ -149,7 +149,12 @@ func (e *execution) announceLast(ctx context.Context) {
 		return
 	}
 	log.FromContext(ctx).Info(summarize(e.report), "reason", "RunCanceled")
-	for _, delivery := range e.notifier.Notify(context.WithoutCancel(ctx), e.cleaner, e.report) {
+	// There may be no later digest to wait for.
+	last := e.cleaner.DeepCopy()
+	for i := range last.Spec.Notifications {
+		last.Spec.Notifications[i].Digest = ""
+	}
+	for _, delivery := range e.notifier.Notify(context.WithoutCancel(ctx), last, e.report) {
 		if delivery.Err != nil {
 			log.FromContext(ctx).Error(delivery.Err, "Cannot notify", "notification", delivery.Status.Name)
 		}

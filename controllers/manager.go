@@ -208,7 +208,8 @@ func newReconciler(mgr manager.Manager, direct client.Client, backups backup.Sto
 		engine:   engine,
 		runner:   runner,
 		reports:  store,
-		notifier: notify.New(direct, notify.Options{ClusterName: options.ClusterName, Namespace: options.Namespace}),
+		notifier: notify.New(direct, notify.Options{ClusterName: options.ClusterName, Namespace: options.Namespace, TeamLabel: options.TeamLabel}),
+		peers:    clusterPeers(direct, options.Namespace, store),
 		metrics:  series,
 	}, nil
 }

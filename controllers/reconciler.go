@@ -43,6 +43,7 @@ type reconciler struct {
 	runner   *run.Runner
 	reports  *reports.Store
 	notifier *notify.Notifier
+	peers    notify.Peers
 	metrics  observer
 }
 

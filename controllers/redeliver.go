@@ -12,32 +12,26 @@ import (
 	"gleaner.dev/gleaner/internal/output/notify"
 )
 
-// The pause before a failed message is posted again is the time since the last run, within these bounds. So it doubles.
-const (
-	shortestRedeliveryPause = 10 * time.Second
-	longestRedeliveryPause  = 10 * time.Minute
-)
-
 // scheduleRedelivery sets retryTime for each channel that is owed a message, and returns the channels that are due now.
-// A channel is owed one if it has missed a change, or if a message that may announce a change did not arrive.
 // The caller stores the status before it posts, so that a reconcile from a stale cache fails instead of posting twice.
 func scheduleRedelivery(cleaner *v1alpha1.Cleaner, now time.Time) []v1alpha1.Notification {
 	status := &cleaner.Status
-	pause := shortestRedeliveryPause
+	pause := notify.RetryPause(0)
 	if status.LastRunTime != nil {
-		pause = min(max(now.Sub(status.LastRunTime.Time), shortestRedeliveryPause), longestRedeliveryPause)
+		pause = notify.RetryPause(now.Sub(status.LastRunTime.Time))
 	}
 	// A run posts too, and a slow channel must not make it miss its starting deadline.
 	runIsNear := status.NextScheduleTime != nil && status.NextScheduleTime.Sub(now) < notify.DefaultTimeout
 
-	var due []v1alpha1.Notification
+	due := scheduleDigests(cleaner, now, runIsNear)
 	for i := range status.Notifications {
 		channel := &status.Notifications[i]
 		place := slices.IndexFunc(cleaner.Spec.Notifications, func(wanted v1alpha1.Notification) bool {
 			return wanted.Name == channel.Name && wanted.Type != v1alpha1.NotificationCleanerReport
 		})
-		switch owed := len(channel.Missed) > 0 || channel.Error != "" && cleaner.Spec.Acts(); {
-		case !owed || place < 0:
+		switch {
+		case place >= 0 && cleaner.Spec.Notifications[place].Digest != "":
+		case place < 0 || !notify.Owes(cleaner, cleaner.Spec.Notifications[place], channel):
 			channel.RetryTime = nil
 		case channel.RetryTime == nil || !channel.RetryTime.After(now):
 			if channel.RetryTime != nil && !runIsNear {
@@ -61,10 +55,14 @@ func (r *reconciler) redeliver(ctx context.Context, cleaner *v1alpha1.Cleaner, c
 	}
 	addressed := cleaner.DeepCopy()
 	addressed.Spec.Notifications = channels
+	for i := range channels {
+		// This is no new run, so the teams that have heard of the last one are left alone.
+		channels[i].EveryRun = false
+	}
 	e := &execution{reconciler: r, cleaner: cleaner, report: report}
 	for _, result := range e.notify(ctx, addressed) {
-		// An attempt that an edit or a shutdown cut short says nothing about the channel.
-		if result.Error != "" && ctx.Err() != nil {
+		// An attempt that an edit or a shutdown cut short says nothing about the channel. Some teams may have been told, though.
+		if result.Error != "" && ctx.Err() != nil && len(result.Teams) == 0 {
 			continue
 		}
 		place := slices.IndexFunc(cleaner.Status.Notifications, func(stored v1alpha1.NotificationStatus) bool { return stored.Name == result.Name })

@@ -141,6 +141,7 @@ func (t *tenant) reconciler(name string) (*reconciler, error) {
 		runner:   runner,
 		reports:  store,
 		notifier: account.notifier,
+		peers:    t.peers(store),
 		metrics:  t.metrics.In(t.namespace),
 	}, nil
 }

@@ -40,7 +40,7 @@ const (
 type tenants struct {
 	options Options
 	// controller has the controller's own rights. It reads NamespacedCleaners, sees whether their accounts exist, and
-	// writes their status and NamespacedReports. Nothing else may use it.
+	// writes their status, NamespacedReports and the state of their digests. Nothing else may use it.
 	controller client.Client
 	// cache has the metadata of all NamespacedCleaners, those of other shards included.
 	cache    client.Reader

@@ -26,7 +26,7 @@ func parseSchedule(cleaner *v1alpha1.Cleaner) (schedule.Schedule, *readiness) {
 	case err != nil:
 		return slots, notReady(reasonInvalidSchedule, "spec.schedule: %v", err)
 	default:
-		return slots, nil
+		return slots, checkDigests(cleaner)
 	}
 }
 

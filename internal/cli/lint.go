@@ -79,6 +79,7 @@ func (a *app) lintRun(ctx context.Context, paths []string) error {
 		}
 		a.lintShow(&tally, findings, cleaners)
 	}
+	a.lintShow(&tally, linter.SecretsInFiles(), 0)
 	if len(paths) == 0 {
 		if err := a.lintCluster(ctx, linter, &tally); err != nil {
 			return err
@@ -116,6 +117,7 @@ func (a *app) lintCluster(ctx context.Context, linter *lint.Linter, tally *lintT
 	}
 	for i := range cleaners.Items {
 		a.lintShow(tally, linter.Stored(ctx, &cleaners.Items[i]), 1)
+		a.lintShow(tally, lint.SecretsInCluster(ctx, cluster, &cleaners.Items[i]), 0)
 	}
 	if tally.errors+tally.warnings > 0 {
 		fmt.Fprintln(a.stdout)

@@ -20,17 +20,21 @@ func TestLint(t *testing.T) {
 
 	t.Run("refuses what the API server refuses", func(t *testing.T) {
 		for spec, valid := range map[string]bool{
-			pods:                                              true,
-			pods + ", action: Delete":                         true,
-			pods + ", minAge: 0s, backup: ":                   true,
-			pods + ", action: ''":                             false,
-			pods + ", timeout: 0s":                            false,
-			pods + ", minAge: -1h":                            false,
-			pods + ", exclude: [{}]":                          false,
-			pods + ", occurrenceThreshold: -1":                false,
-			pods + ", notifications: [{}]":                    false,
-			pods + ", nonsense: 1":                            false,
-			strings.Replace(pods, "@daily", "0 0 * * * *", 1): false,
+			pods:                               true,
+			pods + ", action: Delete":          true,
+			pods + ", minAge: 0s, backup: ":    true,
+			pods + ", action: ''":              false,
+			pods + ", timeout: 0s":             false,
+			pods + ", minAge: -1h":             false,
+			pods + ", exclude: [{}]":           false,
+			pods + ", occurrenceThreshold: -1": false,
+			pods + ", notifications: [{}]":     false,
+			pods + ", notifications: [{name: a, type: Slack, perTeam: true, digest: '@daily'}]":    true,
+			pods + ", notifications: [{name: a, type: Discord, perTeam: false, digest: '@daily'}]": true,
+			pods + ", notifications: [{name: a, type: Discord, perTeam: true}]":                    false,
+			pods + ", notifications: [{name: a, type: Event, digest: '@daily'}]":                   false,
+			pods + ", nonsense: 1":                                                       false,
+			strings.Replace(pods, "@daily", "0 0 * * * *", 1):                            false,
 			strings.Replace(pods, "Pod", "Pod, metricQueries: [{name: a, query: b}]", 1): false,
 		} {
 			document := cleaner("trial", spec)
@@ -62,5 +66,15 @@ func TestLint(t *testing.T) {
 		}
 		cluster.Kubectl(t, strings.Fields(commands[0][1])...)
 		lint(`from-before +Delete +written`, `3 Cleaners checked: 0 errors, 1 warning`)
+	})
+
+	t.Run("perTeam with a webhook, in the cluster", func(t *testing.T) {
+		cluster.Kubectl(t, "create", "secret", "generic", "slack", "--from-literal=SLACK_WEBHOOK_URL=https://slack.test/hook")
+		cluster.Apply(t, cleaner("routed", pods+", notifications: [{name: a, type: Slack, perTeam: true, notificationRef: {name: slack, namespace: default}}]"))
+		if output := cluster.Gleaner("lint", "--cluster"); output.Code != 2 || !strings.Contains(output.Stdout, "cleaner/routed: error: spec.notifications[0].perTeam: perTeam needs a bot token") {
+			t.Errorf("%+v", output)
+		}
+		cluster.Kubectl(t, "patch", "secret", "slack", "-p", `{"stringData": {"SLACK_TOKEN": "xoxb-1"}}`)
+		cluster.Must(t, testcluster.Command{Tool: "gleaner", Args: []string{"lint", "--cluster"}})
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/scan"
@@ -46,6 +47,9 @@ type Linter struct {
 	engine  scan.Engine
 	schema  *schema
 	builtIn *source.Catalog
+	// secrets and routed are what Path has met, for SecretsInFiles.
+	secrets []corev1.Secret
+	routed  []*manifest.Cleaner
 }
 
 // New returns a linter that compiles scripts in the pool.
@@ -67,19 +71,24 @@ func New(ctx context.Context, pool *lua.Pool) (*Linter, error) {
 // file or folder, and returns how many of each it found.
 func (l *Linter) Path(ctx context.Context, path string, stdin io.Reader) (diagnostics []Diagnostic, cleaners, packs int) {
 	diagnostics, packFiles, packs := checkPacks(path)
-	saved, faults := manifest.SurveyCleaners([]string{path}, stdin)
+	secrets := len(l.secrets)
+	saved, faults := manifest.SurveyCleaners([]string{path}, stdin, l.noteSecret)
+	needsCleaner := packs == 0 && len(l.secrets) == secrets
 	for _, fault := range faults {
 		diagnostic := Diagnostic{Place: path, Message: fault.Error()}
 		if located, ok := errors.AsType[*manifest.Error](fault); ok {
 			diagnostic = Diagnostic{Place: located.Path, Line: located.Line, Message: located.Message}
 		}
-		// A pack is no manifest, and needs no Cleaner beside it.
-		if !slices.Contains(packFiles, filepath.Clean(diagnostic.Place)) && (packs == 0 || !errors.Is(fault, manifest.ErrNoCleaner)) {
+		// A pack is no manifest, and needs no Cleaner beside it. Nor does Slack's Secret.
+		if !slices.Contains(packFiles, filepath.Clean(diagnostic.Place)) && (needsCleaner || !errors.Is(fault, manifest.ErrNoCleaner)) {
 			diagnostics = append(diagnostics, diagnostic)
 		}
 	}
 	for i := range saved {
 		diagnostics = append(diagnostics, l.file(ctx, &saved[i])...)
+		if slices.ContainsFunc(saved[i].Spec.Notifications, needsBot) {
+			l.routed = append(l.routed, &saved[i])
+		}
 	}
 	slices.SortStableFunc(diagnostics, func(a, b Diagnostic) int { return cmp.Or(cmp.Compare(a.Place, b.Place), a.Line-b.Line) })
 	return diagnostics, len(saved), packs

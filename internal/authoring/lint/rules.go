@@ -99,13 +99,3 @@ func checkAction(spec *v1alpha1.CleanerSpec) (problems []scan.Problem) {
 	}
 	return problems
 }
-
-func checkNotifications(spec *v1alpha1.CleanerSpec) (problems []scan.Problem) {
-	for i, notification := range spec.Notifications {
-		local := notification.Type == v1alpha1.NotificationCleanerReport || notification.Type == v1alpha1.NotificationEvent
-		if ref := notification.NotificationRef; !local && (ref == nil || ref.Name == "") {
-			problems = append(problems, warning(fmt.Sprintf("spec.notifications[%d]", i), "needs a notificationRef that names the channel's Secret"))
-		}
-	}
-	return problems
-}

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/text"
 	"gleaner.dev/gleaner/reports"
@@ -36,6 +37,9 @@ func (n *Notifier) postEvents(ctx context.Context, m message) error {
 		}
 	}
 	cleaner := corev1.ObjectReference{APIVersion: v1alpha1.GroupVersion().String(), Kind: "Cleaner", Name: m.cleaner.Name, UID: m.cleaner.UID}
+	if m.cleaner.Namespace != "" {
+		cleaner.APIVersion, cleaner.Kind, cleaner.Namespace = tenancy.GroupVersion().String(), "NamespacedCleaner", m.cleaner.Namespace
+	}
 	warnings := m.unrestoredLines(maxListed)
 	for _, run := range m.missed {
 		warnings = append(warnings, m.missedLine(run))
@@ -62,7 +66,7 @@ func (m message) eventNote(finding *v1alpha1.ResourceInfo) string {
 	}
 	advice := ""
 	if reports.IsUnrestored(finding) && m.report.Backup != "" {
-		advice = " Run now: " + m.unrestoredObject(finding).Command
+		advice = " Run now: " + unrestoredObject(finding, m.report.Backup).Command
 	} else if finding.Outcome.Waits() {
 		advice = " To keep it, annotate it with " + v1alpha1.IgnoreKey + "=true."
 	}

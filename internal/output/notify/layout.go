@@ -45,20 +45,33 @@ func (m message) body(limit quota) []line {
 	if rest := len(problems) - limit.errors; rest > 0 {
 		lines = append(lines, line{before: "The report has " + text.Count(rest, "more error") + "."})
 	}
-	for _, finding := range m.findings[:min(limit.findings, len(m.findings))] {
-		lines = append(lines, line{before: "•", code: describe(finding), after: m.explain(finding)})
-	}
-	if rest := len(m.findings) - limit.findings; rest > 0 && limit.findings > 0 {
-		lines = append(lines, line{before: fmt.Sprintf("… and %d more", rest)})
-	}
+	lines = append(lines, m.findingLines(limit.findings)...)
 	lines = append(lines, commandLines(m.commands)...)
 	for _, run := range m.missed[:min(limit.missed, len(m.missed))] {
 		lines = append(lines, m.missedLine(run))
 	}
-	if len(m.missed) > limit.missed {
+	if len(m.missed) > limit.missed && m.isTeam() {
+		lines = append(lines, line{before: "Some missed runs are not listed."})
+	} else if len(m.missed) > limit.missed {
 		lines = append(lines, line{before: "Some missed runs are not listed. Their backups:", code: listBackupsCommand})
 	}
 	return append(lines, commandLines(m.hints[:limit.hints])...)
+}
+
+func (m message) findingLines(limit int) (lines []line) {
+	if m.digest != nil {
+		return m.digest.lines(limit)
+	}
+	for _, finding := range m.findings[:min(limit, len(m.findings))] {
+		lines = append(lines, line{before: "•", code: describe(finding), after: m.explain(finding)})
+		if m.isTeam() && finding.Outcome.Waits() {
+			lines = append(lines, keepLines(finding)...)
+		}
+	}
+	if rest := len(m.findings) - limit; rest > 0 && limit > 0 {
+		lines = append(lines, line{before: fmt.Sprintf("… and %d more", rest)})
+	}
+	return lines
 }
 
 func commandLines(commands []command) []line {
@@ -119,7 +132,12 @@ func markdown() markup {
 }
 
 func codeSpan(code string) string {
-	return "`" + strings.ReplaceAll(withoutMentions(code), "`", "'") + "`"
+	backtick := "'"
+	if strings.Contains(code, "'") {
+		// In a command, another apostrophe would end the quoting, so this gets a look-alike.
+		backtick = "\u02cb"
+	}
+	return "`" + strings.ReplaceAll(withoutMentions(code), "`", backtick) + "`"
 }
 
 // withoutMentions defuses @here, @name and <@id>. An @ inside a word, as in an image's digest, pings nobody and stays.

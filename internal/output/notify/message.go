@@ -29,6 +29,9 @@ type message struct {
 	cleaner *v1alpha1.Cleaner
 	report  *v1alpha1.ReportSpec
 	cluster string
+	audience
+	// digest is set if the message gathers several Cleaners. cleaner is then empty, and report lists the digest's findings.
+	digest *digestBody
 
 	headline string
 	counts   string
@@ -51,7 +54,11 @@ type command struct {
 }
 
 func summarise(cluster string, cleaner *v1alpha1.Cleaner, report *v1alpha1.ReportSpec) message {
-	m := message{cleaner: cleaner, report: report, cluster: cluster, outcomes: map[v1alpha1.Outcome]int{}}
+	return summariseFor(audience{}, cluster, cleaner, report)
+}
+
+func summariseFor(readers audience, cluster string, cleaner *v1alpha1.Cleaner, report *v1alpha1.ReportSpec) message {
+	m := message{cleaner: cleaner, report: report, cluster: cluster, audience: readers, outcomes: map[v1alpha1.Outcome]int{}}
 	for i := range report.ResourceInfo {
 		m.findings = append(m.findings, &report.ResourceInfo[i])
 		m.outcomes[report.ResourceInfo[i].Outcome]++
@@ -60,13 +67,23 @@ func summarise(cluster string, cleaner *v1alpha1.Cleaner, report *v1alpha1.Repor
 		return cmp.Or(cmp.Compare(urgencyRank(a), urgencyRank(b)), cmp.Compare(m.noveltyRank(a), m.noveltyRank(b)), impact.Compare(impactOf(a), impactOf(b)))
 	})
 	m.unrestored, m.total = m.unrestoredObjects(), totalImpact(report.ResourceInfo)
-	m.headline = cleaner.Name
-	if cluster != "" {
-		m.headline += " on " + text.Clip(text.Line(cluster), 100)
-	}
-	m.headline += ": " + m.verdict()
+	m.headline = m.title(cleaner.Name) + m.verdict()
 	m.counts, m.colour, m.commands, m.hints = m.countLine(), m.pickColour(), m.undoAndKeepCommands(), m.reportAndRunCommands()
+	if m.isTeam() {
+		m.commands, m.hints = m.teamCommands()
+	}
 	return m
+}
+
+// title begins a headline, as in "unused for shop on prod-eu: ".
+func (m message) title(subject string) string {
+	if m.isTeam() {
+		subject += " for " + text.Some(m.namespaces, 3)
+	}
+	if m.cluster != "" {
+		subject += " on " + text.Clip(text.Line(m.cluster), 100)
+	}
+	return subject + ": "
 }
 
 // outcomesByUrgency lists the outcomes other than a plain report, in the order in which messages show them.
@@ -164,6 +181,12 @@ func (m message) outcomeWords(outcome v1alpha1.Outcome) string {
 
 func (m message) countLine() string {
 	counts := fmt.Sprintf("Action: %s. %d new, %d resolved, %d in total.", m.action(), m.report.New, m.report.Resolved, len(m.findings))
+	if m.partial {
+		counts = fmt.Sprintf("Action: %s. %d new, %d in total.", m.action(), m.report.New, len(m.findings))
+		if !m.isTeam() {
+			counts += " Findings that go to a team are not counted."
+		}
+	}
 	if m.total.Sized() {
 		counts += " Together: " + m.total.Amounts() + "."
 	}
@@ -221,6 +244,9 @@ func undoCommand(backup string) string { return "gleaner restore " + text.ShellW
 
 func (m message) reportAndRunCommands() []command {
 	name, rerun := text.ShellWord(m.cleaner.Name), "Scan again"
+	if m.cleaner.Namespace != "" {
+		return []command{{"Full report", "gleaner report " + name + " -n " + text.ShellWord(m.cleaner.Namespace)}}
+	}
 	if m.cleaner.Spec.Acts() {
 		rerun = "Run again, with its " + string(m.cleaner.Spec.Action) + " action"
 	}
@@ -238,8 +264,12 @@ func describe(finding *v1alpha1.ResourceInfo) string {
 
 // explain gives the reason and the evidence of a finding, and what became of it.
 func (m message) explain(finding *v1alpha1.ResourceInfo) string {
+	return m.explainAs(finding, m.isNew(finding))
+}
+
+func (m message) explainAs(finding *v1alpha1.ResourceInfo, isNew bool) string {
 	var marks, words []string
-	if m.isNew(finding) {
+	if isNew {
 		marks = append(marks, "new")
 	}
 	if finding.Confidence == v1alpha1.ConfidenceLow {

@@ -22,11 +22,17 @@ const (
 
 // RecordAsMissed returns the channels' statuses with a Report's changes noted as undelivered. The next message includes them.
 func RecordAsMissed(cleaner *v1alpha1.Cleaner, report *v1alpha1.Report) []v1alpha1.NotificationStatus {
-	changes := summarise("", cleaner, &report.Spec).changes()
+	whole := summarise("", cleaner, &report.Spec)
 	var statuses []v1alpha1.NotificationStatus
 	for _, channel := range channelsOf(cleaner) {
 		status := lastStatus(cleaner, channel.Name)
-		status.Missed = appendMissed(status.Missed, changes)
+		if channel.PerTeam && channel.Digest == "" {
+			held := newSplit(whole, status)
+			held.holdAll()
+			status.Missed, status.Teams = nil, held.teams.list()
+		} else {
+			status.Missed = appendMissed(status.Missed, whole.changes())
+		}
 		statuses = append(statuses, status)
 	}
 	return statuses
@@ -116,7 +122,12 @@ func (m message) missedLine(run v1alpha1.MissedRun) line {
 		names += fmt.Sprintf(" and %d more", rest)
 	}
 	summary := fmt.Sprintf("%s: %s (%s).", when, m.countOutcomes(run.Outcomes), text.Line(names))
+	if len(run.Objects) == 0 {
+		summary = fmt.Sprintf("%s: %s.", when, m.countOutcomes(run.Outcomes))
+	}
 	switch {
+	case m.isTeam():
+		return line{before: summary}
 	case run.Backup != "":
 		return line{before: summary + " Undo:", code: undoCommand(run.Backup)}
 	case run.Runs > 1:
@@ -131,16 +142,16 @@ func (m message) unrestoredObjects() []v1alpha1.UnrestoredObject {
 	var objects []v1alpha1.UnrestoredObject
 	for _, finding := range m.findings {
 		if reports.IsUnrestored(finding) {
-			objects = append(objects, m.unrestoredObject(finding))
+			objects = append(objects, unrestoredObject(finding, m.report.Backup))
 		}
 	}
 	return objects
 }
 
-func (m message) unrestoredObject(finding *v1alpha1.ResourceInfo) v1alpha1.UnrestoredObject {
+func unrestoredObject(finding *v1alpha1.ResourceInfo, backup string) v1alpha1.UnrestoredObject {
 	missing := v1alpha1.UnrestoredObject{Object: describe(finding)}
-	if m.report.Backup != "" {
-		missing.Command = text.Line(reports.RestoreCommand(m.report.Backup, reports.Finding(m.cleaner.Name, finding).ID))
+	if backup != "" {
+		missing.Command = text.Line(reports.RestoreCommand(backup, reports.Finding("", finding).ID))
 	}
 	return missing
 }
@@ -154,14 +165,16 @@ func (m message) unrestoredLines(limit int) []line {
 		listed := min(limit, len(run.Unrestored))
 		limit -= listed
 		for _, missing := range run.Unrestored[:listed] {
-			lines = append(lines, unrestoredLine(missing))
+			lines = append(lines, m.unrestoredLine(missing))
 		}
 		rest := "In use and not restored: " + text.Count(run.UnrestoredCount-listed, "unlisted object") + "."
 		switch {
 		case listed == run.UnrestoredCount:
+		case m.isTeam():
+			lines = append(lines, line{before: rest + " Ask an administrator."})
 		case run.Backup != "":
 			lines = append(lines, line{before: rest + " Restore the whole run:", code: undoCommand(run.Backup)})
-		case run.Runs > 1:
+		case run.Runs > 1 || m.digest != nil:
 			lines = append(lines, line{before: rest + " Find their backups:", code: listBackupsCommand})
 		default:
 			lines = append(lines, line{before: rest + " There is no backup."})
@@ -170,7 +183,10 @@ func (m message) unrestoredLines(limit int) []line {
 	return lines
 }
 
-func unrestoredLine(missing v1alpha1.UnrestoredObject) line {
+func (m message) unrestoredLine(missing v1alpha1.UnrestoredObject) line {
+	if m.isTeam() {
+		return line{before: "In use and not restored. Ask an administrator to restore", code: missing.Object}
+	}
 	if missing.Command == "" {
 		return line{before: "In use and not restored:", code: missing.Object, after: "has no backup."}
 	}

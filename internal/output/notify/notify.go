@@ -24,7 +24,9 @@ const (
 	// DefaultTimeout is how long one delivery may take, retries included.
 	DefaultTimeout    = 90 * time.Second
 	defaultRetryPause = time.Second
-	maxErrorBytes     = 500
+	// postGrace lets a request that is under way get its answer when the controller stops. Without one, it would be posted again.
+	postGrace     = 3 * time.Second
+	maxErrorBytes = 500
 )
 
 // Options configure a Notifier. The zero value works.
@@ -33,6 +35,8 @@ type Options struct {
 	ClusterName string
 	// Namespace holds the Secrets whose reference names no namespace.
 	Namespace string
+	// TeamLabel is the Namespace's label by which a webhook with perTeam is split. The default is "team".
+	TeamLabel string
 	// Timeout limits one delivery, retries included. The default is 90 seconds.
 	Timeout time.Duration
 	// RetryPause is the wait before the first retry, when the service asks for none. It doubles. The default is a second.
@@ -62,7 +66,7 @@ type Delivery struct {
 	Err error
 }
 
-// New returns a Notifier. The client reads single Secrets and creates Events, so it should not be a cached one.
+// New returns a Notifier. The client reads Secrets and Namespaces and creates Events, so it should not be a cached one.
 func New(c client.Client, options Options) *Notifier {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	options.RetryPause = cmp.Or(options.RetryPause, defaultRetryPause)
@@ -71,35 +75,42 @@ func New(c client.Client, options Options) *Notifier {
 
 // Notify posts a whole Report to each of the Cleaner's channels that has not heard its news, all at the same time.
 // The message includes the runs that the channel has missed. If the post fails, this run's changes join them in the status.
-// It returns one Delivery per channel, in the order of the spec. CleanerReport is not a channel.
+// It returns one Delivery per channel, in the order of the spec. CleanerReport is not a channel, and digests are left to Gather.
 func (n *Notifier) Notify(ctx context.Context, cleaner *v1alpha1.Cleaner, report *v1alpha1.Report) []Delivery {
-	channels := channelsOf(cleaner)
+	channels := slices.DeleteFunc(channelsOf(cleaner), func(channel v1alpha1.Notification) bool { return channel.Digest != "" })
 	if len(channels) == 0 {
 		return nil
 	}
-	news, summary := digestOf(&report.Spec), summarise(n.options.ClusterName, cleaner, &report.Spec)
+	news, summary := fingerprintOf(&report.Spec), summarise(n.options.ClusterName, cleaner, &report.Spec)
 	deliveries := make([]Delivery, len(channels))
 	var group sync.WaitGroup
 	for i, channel := range channels {
-		group.Go(func() { deliveries[i] = n.deliver(ctx, channel, news, summary) })
+		group.Go(func() {
+			if channel.PerTeam {
+				deliveries[i] = n.deliverPerTeam(ctx, channel, summary)
+			} else {
+				deliveries[i] = n.deliver(ctx, channel, news, summary)
+			}
+		})
 	}
 	group.Wait()
 	return deliveries
 }
 
-// Expect returns the statuses with the digests that Notify will give if every post succeeds.
+// Expect returns the statuses with the fingerprints that Notify will give if every post succeeds.
 // A caller that stores them first, and then gives Notify the old statuses, never repeats a message after a crash.
-// Missed runs stay in the statuses until they are really delivered.
+// Missed runs stay in the statuses until they are really delivered. Teams and digests keep their status until they are posted to.
 func Expect(cleaner *v1alpha1.Cleaner, report *v1alpha1.Report) []v1alpha1.NotificationStatus {
 	channels := channelsOf(cleaner)
 	if len(channels) == 0 {
 		return nil
 	}
-	news := digestOf(&report.Spec).String()
+	news := fingerprintOf(&report.Spec).String()
 	statuses := make([]v1alpha1.NotificationStatus, len(channels))
 	for i, channel := range channels {
-		statuses[i] = lastStatus(cleaner, channel.Name)
-		statuses[i].Digest, statuses[i].Error = news, ""
+		if statuses[i] = lastStatus(cleaner, channel.Name); !channel.PerTeam && channel.Digest == "" {
+			statuses[i].Digest, statuses[i].Error = news, ""
+		}
 	}
 	return statuses
 }
@@ -110,14 +121,13 @@ func channelsOf(cleaner *v1alpha1.Cleaner) []v1alpha1.Notification {
 	})
 }
 
-func (n *Notifier) deliver(ctx context.Context, channel v1alpha1.Notification, news digest, m message) Delivery {
-	delivery := Delivery{Type: channel.Type, Status: lastStatus(m.cleaner, channel.Name)}
+func (n *Notifier) deliver(ctx context.Context, channel v1alpha1.Notification, news fingerprint, m message) Delivery {
+	delivery := Delivery{Type: channel.Type, Status: withoutTeams(lastStatus(m.cleaner, channel.Name))}
 	status := &delivery.Status
 	// A channel that failed is tried again even without news, because only a delivery shows that it has recovered.
 	if channel.EveryRun || status.Error != "" || len(status.Missed) > 0 || news.isNewsAfter(status.Digest) {
 		delivery.Err = n.send(ctx, channel, m.withMissed(status.Missed))
-		// A mail that reached some recipients counts as sent. Otherwise they would get it again until the others are fixed.
-		if delivery.Err != nil && !errors.Is(delivery.Err, errSomeRefused) {
+		if !arrived(delivery.Err) {
 			status.Error, status.Missed = delivery.Err.Error(), appendMissed(status.Missed, m.changes())
 			return delivery
 		}
@@ -136,24 +146,34 @@ func lastStatus(cleaner *v1alpha1.Cleaner, name string) v1alpha1.NotificationSta
 	return v1alpha1.NotificationStatus{Name: name}
 }
 
-// send posts to one channel. Every delivery error passes through it, and it removes the Secret's values from them.
 func (n *Notifier) send(ctx context.Context, channel v1alpha1.Notification, m message) error {
-	var settings secret
-	var err error
-	if channel.Type != v1alpha1.NotificationEvent {
-		reading, cancel := context.WithTimeout(ctx, n.options.Timeout)
-		defer cancel()
-		if settings, err = n.readSecret(reading, channel.NotificationRef); err != nil {
-			return err
-		}
-	}
-	// The wait is outside the timeout, so that the last message of a burst has as much time as the first.
-	if err = n.pacer.wait(ctx, limitsOf(channel.Type, settings)); err != nil {
+	settings, err := n.settingsOf(ctx, channel)
+	if err != nil {
 		return err
+	}
+	return n.sendWith(ctx, channel.Type, settings, m)
+}
+
+func (n *Notifier) settingsOf(ctx context.Context, channel v1alpha1.Notification) (secret, error) {
+	if channel.Type == v1alpha1.NotificationEvent {
+		return secret{}, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, n.options.Timeout)
 	defer cancel()
-	if err = n.post(ctx, channel.Type, settings, m); err == nil || errors.Is(err, errSomeRefused) {
+	return n.readSecret(ctx, channel.NotificationRef)
+}
+
+// sendWith posts one message. Every delivery error passes through it, and it removes the Secret's values from them.
+func (n *Notifier) sendWith(ctx context.Context, kind v1alpha1.NotificationType, settings secret, m message) error {
+	// The wait is outside the timeout, so that the last message of a burst has as much time as the first.
+	err := cmp.Or(n.pacer.wait(ctx, limitsOf(kind, settings)), ctx.Err())
+	if err != nil {
+		return err
+	}
+	posting, cancel := context.WithTimeout(context.WithoutCancel(ctx), n.options.Timeout)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(postGrace, cancel) })()
+	if err = n.post(posting, kind, settings, m); arrived(err) {
 		return err
 	}
 	return errors.New(text.Clip(text.Line(settings.scrub(err)), maxErrorBytes))

@@ -36,6 +36,18 @@ func TestNotify(t *testing.T) {
 	t.Run("a missed deletion comes with the next message", f.missedRuns)
 	t.Run("missed runs are bounded, and their counts stay exact", f.missedRunsAreBounded)
 	t.Run("a missed run becomes an Event on the Cleaner", f.missedRunsAsEvents)
+	t.Run("each team hears of its own, and of nothing else", f.routing)
+	t.Run("a team's broken channel stops no other, and catches up", f.brokenTeam)
+	t.Run("an unreadable Namespace is held back", f.unreadableNamespace)
+	t.Run("perTeam with Slack's webhook says so, and loses nothing", f.perTeamWithSlackWebhook)
+	t.Run("mail goes only to an allowed domain", f.mailPerTeam)
+	t.Run("a webhook carries the Namespace's team", f.webhookPerTeam)
+	t.Run("a digest tells the news of several Cleaners once", f.digestContent)
+	t.Run("a digest comes early for what would be deleted before it", f.earlyDigest)
+	t.Run("50 teams' digests arrive once each", f.fiftyDigests)
+	t.Run("accounts share no digest", f.digestsOfAccounts)
+	t.Run("a large digest fits every service, with exact counts", f.largeDigest)
+	t.Run("with 500 namespaces, a run that changes nothing posts nothing", f.manyNamespaces)
 }
 
 type fixture struct {

@@ -42,12 +42,16 @@ func (n *Notifier) readSecret(ctx context.Context, ref *corev1.ObjectReference) 
 	if err := n.client.Get(ctx, key, &stored); err != nil {
 		return secret{}, fmt.Errorf("read Secret %s: %w", key, err)
 	}
-	settings := secret{name: key.String(), values: map[string]string{}}
-	for name, value := range stored.Data {
+	return newSecret(key.String(), stored.Data), nil
+}
+
+func newSecret(name string, data map[string][]byte) secret {
+	settings := secret{name: name, values: map[string]string{}}
+	for name, value := range data {
 		// Values that came from "echo" or from an editor end in a line break, and some begin with a byte order mark.
 		settings.values[name] = strings.TrimSpace(strings.TrimPrefix(string(value), "\ufeff"))
 	}
-	return settings, nil
+	return settings
 }
 
 // require returns an error unless all keys have a value.

@@ -46,6 +46,11 @@ type webhookPayload struct {
 	UnrestoredCount int                         `json:"unrestoredCount,omitempty"`
 	Unrestored      []v1alpha1.UnrestoredObject `json:"unrestored,omitempty"`
 	Missed          []v1alpha1.MissedRun        `json:"missed,omitempty"`
+
+	Team       string   `json:"team,omitempty"`
+	Namespaces []string `json:"namespaces,omitempty"`
+	Digest     bool     `json:"digest,omitempty"`
+	Cleaners   []string `json:"cleaners,omitempty"`
 }
 
 func (n *Notifier) postWebhook(ctx context.Context, settings secret, m message) error {
@@ -68,6 +73,10 @@ func (n *Notifier) postWebhook(ctx context.Context, settings secret, m message) 
 		Total: len(m.findings), New: m.report.New, Resolved: m.report.Resolved, Outcomes: m.outcomes, Backup: m.report.Backup,
 		Errors: []string{}, FirstActAt: m.firstActionDate(), Missed: m.missed, Impact: m.total,
 		UnrestoredCount: len(m.unrestored), Unrestored: m.unrestored[:min(len(m.unrestored), webhookUnrestored)],
+		Team: m.team, Namespaces: m.namespaces,
+	}
+	if m.digest != nil {
+		payload.Digest, payload.Cleaners = true, m.digest.cleaners
 	}
 	for _, problem := range m.report.Errors[:min(len(m.report.Errors), webhookErrors)] {
 		payload.Errors = append(payload.Errors, clipLine(problem, 1000))

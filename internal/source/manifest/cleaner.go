@@ -37,7 +37,7 @@ var ErrNoCleaner = errors.New("there is no Cleaner in it")
 // ReadCleaners reads the Cleaners in files, folders and standard input. It skips other kinds, such as a Cleaner's Secret
 // or Report, but refuses a path that holds no Cleaner.
 func ReadCleaners(paths []string, stdin io.Reader) ([]Cleaner, error) {
-	cleaners, faults := SurveyCleaners(paths, stdin)
+	cleaners, faults := SurveyCleaners(paths, stdin, func(Document) {})
 	if len(faults) > 0 {
 		return nil, faults[0]
 	}
@@ -45,12 +45,13 @@ func ReadCleaners(paths []string, stdin io.Reader) ([]Cleaner, error) {
 }
 
 // SurveyCleaners is like ReadCleaners, but continues after a Cleaner or a file that it cannot read, and returns all
-// errors.
-func SurveyCleaners(paths []string, stdin io.Reader) (cleaners []Cleaner, faults []error) {
+// errors. It calls other with each object of another kind.
+func SurveyCleaners(paths []string, stdin io.Reader, other func(Document)) (cleaners []Cleaner, faults []error) {
 	r := &reader{stdin: stdin, keepNodes: true, listed: func(_, _ string) {}, seen: map[string]bool{}}
 	r.passOver = func(fault error) { faults = append(faults, fault) }
 	r.visit = func(document Document) error {
 		if !strings.EqualFold(gjson.GetBytes(document.JSON, "kind").Str, "Cleaner") {
+			other(document)
 			return nil
 		}
 		cleaner, err := decodeCleaner(document)
