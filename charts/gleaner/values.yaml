@@ -25,6 +25,8 @@ policyDefaults:
   # False installs only the policies that have an entry under "policies".
   enabled: true
   timeZone: ""
+  # Also writes each namespace's findings into that namespace, where everyone with the role view reads them.
+  namespacedReports: false
   exclude: []
   skipKinds: []
   notifications: []

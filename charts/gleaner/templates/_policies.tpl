@@ -58,6 +58,7 @@ Only a real install or upgrade can look at the cluster, so "helm template" skips
 {{- $_ := set $cleaner.metadata "labels" (include "gleaner.labelsWith" (list $root (merge $labels ($cleaner.metadata.labels | default dict))) | fromYaml) }}
 
 {{- with $defaults.timeZone }}{{ $_ := set $spec "timeZone" . }}{{ end }}
+{{- if dig "namespacedReports" $defaults.namespacedReports $settings }}{{ $_ := set $spec "namespacedReports" true }}{{ end }}
 {{- range $field, $value := pick $settings "schedule" "timeZone" "suspend" "timeout" "action" "actOn" "minAge" "occurrenceThreshold" "quarantine" }}
 {{- $_ := set $spec $field $value }}
 {{- end }}
