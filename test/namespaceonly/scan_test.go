@@ -88,6 +88,18 @@ func testWhatIsOutside(t *testing.T, cluster *testcluster.Cluster) {
 	wiki.apply(t, configMap("name: member, labels: {applyset.kubernetes.io/part-of: "+id+"}"))
 	wiki.member(t, "reader", "edit", listsAll).finds(t, "leaks dangling-owners"+only, 0, map[string]string{"ConfigMap/released-here": "low", "ConfigMap/member": "low"})
 
+	// A parent in the namespace still proves a leak: made anew, it does not list the kinds that it had.
+	sets := newTeam(t, cluster, "sets")
+	applySet := func(manifest string) {
+		cluster.Must(t, testcluster.Command{
+			Tool: "kubectl", Args: []string{"apply", "-n", "sets", "--prune", "--applyset", "set", "-f", "-"}, Env: []string{"KUBECTL_APPLYSET=true"}, Stdin: manifest,
+		})
+	}
+	applySet(configMap("name: lost"))
+	cluster.Kubectl(t, "delete", "secret", "set", "-n", "sets")
+	applySet(secret("name: member"))
+	sets.member(t, "reader", "edit", listsAll).finds(t, "leaks"+only, 0, map[string]string{"ConfigMap/lost": "high"}, "KindNotListed")
+
 	// A script that was written for the whole cluster takes every owner that it does not see for missing.
 	unaware := file(t, "apiVersion: "+apiVersion+`
 kind: Cleaner
