@@ -18,6 +18,7 @@ import (
 
 	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
+	"gleaner.dev/gleaner/internal/duration"
 	"gleaner.dev/gleaner/internal/retry"
 	"gleaner.dev/gleaner/internal/text"
 )
@@ -129,9 +130,27 @@ func listShares(ctx context.Context, c client.Client, cleaner string) (map[strin
 // contentOf digests a share or a part, without what differs between two runs that found the same.
 func contentOf(report *v1alpha1.Report) [sha256.Size]byte {
 	spec := report.Spec
-	spec.ScanTime, spec.New = nil, 0
+	spec.ScanTime, spec.New, spec.ResourceInfo = nil, 0, slices.Clone(spec.ResourceInfo)
+	for i := range spec.ResourceInfo {
+		spec.ResourceInfo[i].Message = withoutAges(spec.ResourceInfo[i].Message)
+	}
 	encoded, _ := json.Marshal([]any{metav1.GetControllerOf(report), report.Spec.ScanTime != nil, spec}) // A spec holds nothing that JSON cannot.
 	return sha256.Sum256(encoded)
+}
+
+// withoutAges drops the durations from phrases such as "finished 3d4h ago" and "Pending for 20m", which grow by themselves.
+func withoutAges(message string) string {
+	if !strings.Contains(message, " ago") && !strings.Contains(message, "for ") {
+		return message
+	}
+	all := strings.Split(message, " ")
+	for i, word := range all {
+		_, isDuration := duration.Seconds(strings.TrimRight(word, ".,;"))
+		if isDuration && (i > 0 && all[i-1] == "for" || i+1 < len(all) && strings.HasPrefix(all[i+1], "ago")) {
+			all[i] = ""
+		}
+	}
+	return strings.Join(all, " ")
 }
 
 // publish stores one namespace's share, unless it is there already.

@@ -13,6 +13,8 @@ import (
 
 func keepAndShowKept(w world) {
 	w.team("keep", "wanted", "a", "b", "by-hand", "loose")
+	// The policy leaves alone what a program may find by its labels.
+	w.kubectl("label", "cm", "--all", "-n", "wanted", "set-", "team-")
 	ana := w.member("ana", "edit", "wanted")
 	scan := func(flags ...string) string {
 		return w.gleaner(0, append([]string{"scan", "unused-configmaps", "-n", "wanted"}, flags...)...).Stdout

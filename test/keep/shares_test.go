@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
@@ -120,18 +121,15 @@ func refusedShares(w world) {
 }
 
 func largeShare(w world) {
-	var names []string
-	for i := range 100 {
-		names = append(names, fmt.Sprint("cm-", i))
+	for _, namespace := range []string{"large", "large-limited"} {
+		w.manyConfigMaps("large", 300, func(int) string { return namespace })
 	}
-	w.team("large", "large", names...)
-	w.team("large", "large-limited", names...)
 	w.limitReports("large-limited", 1)
 	lee, liv := w.member("lee", "view", "large"), w.member("liv", "view", "large-limited")
-	script := `evaluate: 'function evaluate() return {matching = true, message = string.rep("old ", 4000)} end'`
+	script := `evaluate: 'function evaluate() return {matching = true, message = string.rep("old ", 1000)} end'`
 	w.cleaner("large", strings.Replace(configMapsOf("large"), "}", ", "+script+"}", 1), "namespacedReports: true")
 	w.run("large")
-	w.same("100", gjson.Get(w.gleaner(0, "report", "-n", "large", "-o", "json", lee).Stdout, "findings.#"))
+	w.same("300", gjson.Get(w.gleaner(0, "report", "-n", "large", "-o", "json", lee).Stdout, "findings.#"))
 	if parts := w.get("namespacedreports", "-n", "large").Get("items.#").Int(); parts < 2 {
 		w.Fatalf("the share has %d parts", parts)
 	}
@@ -158,24 +156,30 @@ func (w world) writes() (count int) {
 	return count
 }
 
-func quietRuns(w world, restart func()) {
-	const namespaces = 500
+func (w world) manyConfigMaps(set string, count int, namespaceOf func(int) string) {
+	w.Helper()
 	var creates errgroup.Group
 	creates.SetLimit(16)
-	for i := range namespaces {
+	for i := range count {
 		creates.Go(func() error {
-			name := fmt.Sprint("many-", i)
-			if err := w.release.Client.Create(w.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+			name := namespaceOf(i)
+			if err := w.release.Client.Create(w.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); client.IgnoreAlreadyExists(err) != nil {
 				return err
 			}
-			return w.release.Client.Create(w.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "a", Labels: map[string]string{"set": "many"}}})
+			return w.release.Client.Create(w.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: fmt.Sprint("cm-", i), Labels: map[string]string{"set": set}}})
 		})
 	}
 	if err := creates.Wait(); err != nil {
 		w.Fatal(err)
 	}
-	// Each of these runs raises the findings' count of occurrences, which a share must not follow.
-	w.cleaner("many", configMapsOf("many"), "namespacedReports: true, action: Delete, occurrenceThreshold: 10")
+}
+
+func quietRuns(w world, restart func()) {
+	const namespaces = 500
+	w.manyConfigMaps("many", namespaces, func(i int) string { return fmt.Sprint("many-", i) })
+	// Each run raises the findings' count of occurrences, and the age in their messages. A share must follow neither.
+	script := `evaluate: 'function evaluate() return {matching = true, message = "Made " .. math.floor(require("gleaner").age(obj)) .. "s ago."} end'`
+	w.cleaner("many", strings.Replace(configMapsOf("many"), "}", ", "+script+"}", 1), "namespacedReports: true, action: Delete, occurrenceThreshold: 10")
 	wantWrites := func(want int) {
 		w.Helper()
 		before := w.writes()
