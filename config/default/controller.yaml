@@ -40,6 +40,37 @@ rules:
     verbs: [get]
 
 ---
+# The controller writes each namespace's share of a Report, and the reports of NamespacedCleaners.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gleaner-namespacedreports-writer
+  labels:
+    app.kubernetes.io/name: "gleaner"
+    app.kubernetes.io/instance: "gleaner"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [gleaner.dev]
+    resources: [namespacedreports]
+    verbs: [get, list, create, update, patch, delete]
+---
+# Whoever has view, edit or admin in a namespace reads its NamespacedReports. None of those roles may write one.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gleaner-namespacedreports-viewer
+  labels:
+    app.kubernetes.io/instance: gleaner
+    app.kubernetes.io/name: gleaner
+    app.kubernetes.io/version: 0.1.0
+    gleaner.dev/ignore: "true"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [gleaner.dev]
+    resources: [namespacedreports]
+    verbs: [get, list, watch]
+
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -91,6 +122,23 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames: [namespacedcleaners.gleaner.dev, namespacedreports.gleaner.dev]
     verbs: [create, update, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: gleaner-namespacedreports-writer
+  labels:
+    app.kubernetes.io/name: "gleaner"
+    app.kubernetes.io/instance: "gleaner"
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gleaner-namespacedreports-writer
+subjects:
+  - kind: ServiceAccount
+    name: gleaner
+    namespace: "gleaner-system"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

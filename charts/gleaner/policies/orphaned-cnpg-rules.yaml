@@ -51,7 +51,7 @@ spec:
           if not (gleaner.installed("clusters") and gleaner.complete("clusters")) then
             return gleaner.keep("OwnerUnknown", "CloudNativePG's clusters could not be listed.")
           end
-          local doubt = (namesake and " One of that name is in " .. namesake .. ".") or (others and " It has other rules too.")
+          local doubt = (namesake and " One of that name is in the namespace " .. namesake .. ".") or (others and " It has other rules too.")
           local message = "It alerts on the CloudNativePG cluster " .. missing .. ", which is not in its namespace." .. (doubt or "")
           return marks.held(obj) or gleaner.flag("ClusterMissing", message .. " Delete it if that cluster is gone for good.", doubt and "low" or "high")
         end)

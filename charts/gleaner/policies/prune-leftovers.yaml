@@ -41,6 +41,10 @@ spec:
       -- Nothing on the cluster tells a leftover from an unchanged object. The evidence is, best first: the manifests or a
       -- recorded set; a revision stamp (params.revisionKey); the selector alone.
 
+      local NONE = {}
+      -- These stand beside the names of namespaces, and cannot be one.
+      local ALL, ANYWHERE = "(all)", "(anywhere)"
+
       local KUBECTL = { managers = { "kubectl" } }
 
       -- kubectl's default. params.allowlist replaces it, as --prune-allowlist does.
@@ -136,6 +140,19 @@ spec:
         end
       end
 
+      -- Returns the namespaces in which a set covers or lists objects.
+      local function reach_of(desired)
+        if not desired.namespaces then return { [ANYWHERE] = true } end
+        local reach = {}
+        for _, name in ipairs(desired.namespaces) do reach[name] = true end
+        for _, id in ipairs(desired.members or NONE) do
+          -- Without -n, a member that has no namespace need not be cluster-scoped.
+          if id.namespace == "" and not desired.namespace then return { [ANYWHERE] = true } end
+          reach[id.namespace] = true
+        end
+        return reach
+      end
+
       local function read_sets()
         local sets, wanted = {}, {}
         for _, desired in ipairs(gleaner.desired()) do
@@ -143,7 +160,7 @@ spec:
             name = desired.recordedAt and "the recorded set " .. desired.name or "the manifests " .. desired.name,
             app = desired.name ~= "" and desired.name or desired.selector, selector = desired.selector, recorded_at = desired.recordedAt, size = #(desired.members or {}),
             members = {}, namespaces = {}, stamps = {}, found = 0, strangers = 0, prunable = 0,
-            covers = coverage_of(desired), namespace = desired.namespace,
+            covers = coverage_of(desired), reach = reach_of(desired), namespace = desired.namespace,
           }
           for _, id in ipairs(desired.members or {}) do
             members.add(set.members, id, true, "*")
@@ -155,14 +172,56 @@ spec:
         return sets, wanted
       end
 
-      local function survey(sets, wanted, allowlisted)
+      -- Returns the label, as "key=value", that a selector requires and that the fewest sets are filed under. It is "" if it
+      -- requires none.
+      local function rarest_label(selector, filed)
+        local rarest, fewest = "", math.huge
+        for _, term in ipairs(marks.list(selector)) do
+          local key, value = string.match(term, "^([%w./_-]+)%s*==?%s*([%w._-]*)$")
+          local count = key and #(gleaner.get(filed, key .. "=" .. value, ALL) or NONE)
+          if count and count < fewest then rarest, fewest = key .. "=" .. value, count end
+        end
+        return rarest
+      end
+
+      -- Returns a function that gives the sets that select an object, in their order. With near, it may leave out those that
+      -- neither cover nor list the object. A cluster may have a set for each app and each installation of it, so the sets
+      -- are filed by label and by namespace.
+      local function index_sets(sets)
+        local filed = {}
+        for place, set in ipairs(sets) do
+          local label = rarest_label(set.selector, filed)
+          filed[label] = filed[label] or { [ALL] = {} }
+          table.insert(filed[label][ALL], place)
+          for namespace in pairs(set.reach) do
+            filed[label][namespace] = filed[label][namespace] or {}
+            table.insert(filed[label][namespace], place)
+          end
+        end
+        return function(obj, near)
+          local labels, namespace, found = obj.metadata.labels or NONE, obj.metadata.namespace or "", {}
+          local function try(label)
+            for _, where in ipairs(filed[label] and (near and namespace ~= "" and { namespace, ANYWHERE } or { ALL }) or NONE) do
+              for _, place in ipairs(filed[label][where] or NONE) do
+                if gleaner.matches(sets[place].selector, labels) then found[#found + 1] = place end
+              end
+            end
+          end
+          try("")
+          for key, value in pairs(labels) do try(key .. "=" .. tostring(value)) end
+          table.sort(found)
+          for i, place in ipairs(found) do found[i] = sets[place] end
+          return found
+        end
+      end
+
+      local function survey(sets, sets_of, wanted, allowlisted)
         for obj in gleaner.objects("live") do
           local id = gleaner.id(obj)
-          for _, set in ipairs(sets) do
-            local selected = gleaner.matches(set.selector, obj.metadata.labels or {})
-            if selected and members.lookup(set.members, id) then
+          for _, set in ipairs(sets_of(obj, true)) do
+            if members.lookup(set.members, id) then
               set.found = set.found + 1
-            elseif selected and set.covers(id) then
+            elseif set.covers(id) then
               local applied, stamp = application(obj), stamp_of(obj)
               if applied and not members.lookup(wanted, id) then set.strangers = set.strangers + 1 end
               if applied and allowlisted(obj) then set.prunable = set.prunable + 1 end
@@ -237,6 +296,13 @@ spec:
         })
       end
 
+      local function any_covers(sets, id)
+        for _, set in ipairs(sets) do
+          if set.size > 0 and set.covers(id) then return true end
+        end
+        return false
+      end
+
       function evaluate()
         local sets, wanted = read_sets()
         if #sets == 0 then
@@ -245,8 +311,8 @@ spec:
             or "The recorded sets could not be read, so nothing was compared. --desired PATH -l SELECTOR works without them.")
           return {}
         end
-        local allowlisted = read_allowlist()
-        survey(sets, wanted, allowlisted)
+        local allowlisted, sets_of = read_allowlist(), index_sets(sets)
+        survey(sets, sets_of, wanted, allowlisted)
 
         return caution.judge_leaks(function(obj)
           -- Look the object up in every set, because it can move to another pipeline before its labels change.
@@ -256,10 +322,9 @@ spec:
           if not applied then return verdict end
 
           local with_members, without = {}, nil
-          for _, set in ipairs(sets) do
-            if gleaner.matches(set.selector, obj.metadata.labels or {}) then
-              if set.size > 0 then with_members[#with_members + 1] = set else without = set end
-            end
+          local near = sets_of(obj, true)
+          for _, set in ipairs(any_covers(near, gleaner.id(obj)) and near or sets_of(obj)) do
+            if set.size > 0 then with_members[#with_members + 1] = set else without = set end
           end
           if #with_members > 0 then return judge_by_members(obj, applied, with_members) end
           return without and judge_by_selector(obj, applied, without, allowlisted)
