@@ -19,6 +19,7 @@ import (
 	"gleaner.dev/gleaner/internal/output/policyreport"
 	"gleaner.dev/gleaner/internal/run"
 	"gleaner.dev/gleaner/internal/text"
+	"gleaner.dev/gleaner/reports"
 )
 
 // announce ends the run in the metrics, the status, an Event and the channels.
@@ -62,9 +63,9 @@ func (e *execution) announce(ctx context.Context, took time.Duration) {
 	}
 	// A run that failed half way needs its restore command most.
 	if changed || !verdict.failed() && (e.report.Spec.New > 0 || e.report.Spec.Resolved > 0) {
-		e.event(ctx, e.cleaner, corev1.EventTypeNormal, "RunFinished", summarize(e.report))
+		e.event(ctx, e.cleaner, corev1.EventTypeNormal, "RunFinished", e.summarize())
 	} else if !verdict.failed() {
-		log.FromContext(ctx).Info(summarize(e.report), "reason", "RunFinished")
+		log.FromContext(ctx).Info(e.summarize(), "reason", "RunFinished")
 	}
 	if changed {
 		return
@@ -87,15 +88,15 @@ func (e *execution) verdict() *readiness {
 	case withheld != nil:
 		return withheld
 	case len(e.report.Spec.Notes) > 0:
-		return ready(reasonSucceeded, "%s. Note: %s", summarize(e.report), firstOf(e.report.Spec.Notes))
+		return ready(reasonSucceeded, "%s. Note: %s", e.summarize(), firstOf(e.report.Spec.Notes))
 	default:
-		return ready(reasonSucceeded, "%s", summarize(e.report))
+		return ready(reasonSucceeded, "%s", e.summarize())
 	}
 }
 
 // summarize gives "3 findings (1 new, 0 resolved): 2 deleted, 1 pending. To undo: gleaner restore ID".
-func summarize(report *v1alpha1.Report) string {
-	spec := &report.Spec
+func (e *execution) summarize() string {
+	spec := &e.report.Spec
 	line := fmt.Sprintf("%s (%d new, %d resolved)", text.Count(spec.Findings, "finding"), spec.New, spec.Resolved)
 	counts := map[v1alpha1.Outcome]int{}
 	for i := range spec.ResourceInfo {
@@ -107,7 +108,7 @@ func summarize(report *v1alpha1.Report) string {
 		line, separator = fmt.Sprintf("%s%s%d %s", line, separator, counts[outcome], outcome), ", "
 	}
 	if spec.Backup != "" {
-		line += ". To undo: gleaner restore " + text.ShellWord(spec.Backup)
+		line += ". To undo: " + reports.UndoCommand(e.cleaner, spec.Backup)
 	}
 	return line
 }
@@ -148,7 +149,7 @@ func (e *execution) announceLast(ctx context.Context) {
 	if !changedCluster(e.report) {
 		return
 	}
-	log.FromContext(ctx).Info(summarize(e.report), "reason", "RunCanceled")
+	log.FromContext(ctx).Info(e.summarize(), "reason", "RunCanceled")
 	// There may be no later digest to wait for.
 	last := e.cleaner.DeepCopy()
 	for i := range last.Spec.Notifications {

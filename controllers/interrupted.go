@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
-	"gleaner.dev/gleaner/internal/text"
+	"gleaner.dev/gleaner/reports"
 )
 
 // concludeDropped reports what an interrupted run had changed when no new run resumes it, as after an edit or a suspension.
@@ -31,7 +31,7 @@ func (r *reconciler) concludeDropped(ctx context.Context, cleaner *v1alpha1.Clea
 	}
 	message := "A run was interrupted and is not taken up again"
 	if id := e.report.Spec.Backup; id != "" {
-		message += ". To undo what it had changed: gleaner restore " + text.ShellWord(id)
+		message += ". To undo what it had changed: " + reports.UndoCommand(cleaner, id)
 	}
 	r.event(ctx, cleaner, corev1.EventTypeWarning, "RunInterrupted", message)
 	r.metrics.ObserveRun(e.report, 0)

@@ -3,7 +3,9 @@ package controllers
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -16,6 +18,7 @@ import (
 	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/act/backup"
+	"gleaner.dev/gleaner/internal/output/notify"
 	"gleaner.dev/gleaner/internal/run"
 	"gleaner.dev/gleaner/internal/scan"
 	"gleaner.dev/gleaner/internal/source"
@@ -58,7 +61,7 @@ func (t *tenant) refusal(ctx context.Context, cleaner *v1alpha1.Cleaner) (*readi
 	if len(validation.IsDNS1123Subdomain(t.accountName)) > 0 {
 		faults = append(faults, "spec.serviceAccountName: must name a ServiceAccount of this namespace")
 	}
-	if len(faults) > 0 {
+	if faults = append(faults, t.hastyDigests(cleaner)...); len(faults) > 0 {
 		return notReady(string(scan.CauseInvalid), "%s", firstOf(faults)), nil
 	}
 	// The API server lets a deleted account be impersonated, with all that its bindings still grant.
@@ -68,6 +71,19 @@ func (t *tenant) refusal(ctx context.Context, cleaner *v1alpha1.Cleaner) (*readi
 		return notReady(reasonAccountMissing, "spec.serviceAccountName: the namespace %s has no ServiceAccount %s", t.namespace, t.accountName), nil
 	}
 	return nil, err
+}
+
+// hastyDigests names the digests that would wake the controller more often than a run may. Only "@every" can.
+func (t *tenant) hastyDigests(cleaner *v1alpha1.Cleaner) (faults []string) {
+	least := min(t.options.Tenants.MinInterval, time.Minute)
+	for i, channel := range cleaner.Spec.Notifications {
+		if slots, err := notify.DigestSchedule(&cleaner.Spec, channel); err == nil {
+			if first := slots.Next(cleaner.CreationTimestamp.Time); slots.Next(first).Sub(first) < least {
+				faults = append(faults, fmt.Sprintf("spec.notifications[%d].digest: must leave at least %s between two digests", i, least))
+			}
+		}
+	}
+	return faults
 }
 
 // refuse writes the reason into the status, and does nothing as the account.
@@ -108,7 +124,7 @@ func (t *tenant) reconciler(name string) (*reconciler, error) {
 	}
 	limits := t.options.Tenants
 	engine := &scan.Engine{
-		Source: cluster, Lua: t.checks, Knowledge: t.options.Knowledge, MetricHosts: limits.allowedHosts(),
+		Source: cluster, Lua: t.checks, Knowledge: t.options.Knowledge, HeldCap: limits.LuaMemory, MetricHosts: limits.allowedHosts(),
 		TeamLabel: t.options.TeamLabel, Prices: t.options.Prices,
 	}
 	store := t.reports(t.namespace)
@@ -131,6 +147,11 @@ func (t *tenant) reconciler(name string) (*reconciler, error) {
 		awaitTurn: func(ctx context.Context, cleaner *v1alpha1.Cleaner) (func(), error) {
 			pool, end, err := t.turns.await(ctx, client.ObjectKeyFromObject(cleaner), cleaner.Status.LastRunTime)
 			if err != nil {
+				return nil, err
+			}
+			// Its account or its place may have gone during the wait.
+			if err := t.StillAllows(ctx, cleaner); err != nil {
+				end()
 				return nil, err
 			}
 			engine.Lua = pool

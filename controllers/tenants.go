@@ -152,7 +152,7 @@ func (t *tenants) reports(namespace string) *reports.Store {
 func (t *tenants) byAge(ctx context.Context, namespace string) ([]string, error) {
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(tenancy.GroupVersion().WithKind("NamespacedCleanerList"))
-	if err := t.cache.List(ctx, &list, client.InNamespace(namespace)); err != nil {
+	if err := t.cache.List(ctx, &list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(list.Items, func(a, b metav1.PartialObjectMetadata) int {

@@ -24,6 +24,15 @@ func HasRestoredMembers(entry *v1alpha1.ResourceInfo) bool {
 	return strings.HasPrefix(entry.OutcomeDetail, MembersRestoredDetail)
 }
 
+// UndoCommand returns the command that undoes a run. A NamespacedCleaner has a namespace, which holds its backups.
+func UndoCommand(cleaner *v1alpha1.Cleaner, backup string) string {
+	command := "gleaner restore " + text.ShellWord(text.Line(backup))
+	if cleaner.Namespace != "" {
+		command += " -n " + text.ShellWord(cleaner.Namespace)
+	}
+	return command
+}
+
 // RestoreCommand returns the shell command that restores one object from a backup.
 func RestoreCommand(backup string, id object.ID) string {
 	command := "gleaner restore " + text.ShellWord(backup) + " " + text.ShellWord(id.GroupKind().String()+"/"+id.Name)

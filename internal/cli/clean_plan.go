@@ -37,7 +37,7 @@ func (c *cleaning) loadPolicies(args []string) ([]*v1alpha1.Cleaner, error) {
 	case c.flags.plan != "":
 		return c.beginPlan(args)
 	}
-	return c.loadCleaners(args)
+	return c.loadCleaners(args, &c.flags.scan)
 }
 
 func (c *cleaning) beginPlan(args []string) ([]*v1alpha1.Cleaner, error) {
@@ -49,7 +49,7 @@ func (c *cleaning) beginPlan(args []string) ([]*v1alpha1.Cleaner, error) {
 			return nil, fmt.Errorf("--plan %s: that file exists and is not a plan, so it is left as it is", c.flags.plan)
 		}
 	}
-	cleaners, err := c.loadCleaners(args)
+	cleaners, err := c.loadCleaners(args, &c.flags.scan)
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +180,7 @@ func (c *cleaning) loadPlannedPolicy(policy run.PlanPolicy) (*v1alpha1.Cleaner, 
 			return nil, err
 		}
 	}
-	loaded, err := c.loadCleaners([]string{source})
+	loaded, err := c.loadCleaners([]string{source}, &c.flags.scan)
 	if err != nil {
 		return nil, err
 	}

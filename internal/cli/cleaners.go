@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
+	"gleaner.dev/gleaner/internal/scan"
 	"gleaner.dev/gleaner/internal/source/manifest"
 	"gleaner.dev/gleaner/internal/text"
 	"gleaner.dev/gleaner/policies"
@@ -15,7 +17,7 @@ import (
 
 // loadCleaners takes names of built-in policies and groups, and paths. No argument means the default scan.
 // A name wins over a folder of that name: "./leaks" is the folder.
-func (a *app) loadCleaners(args []string) ([]*v1alpha1.Cleaner, error) {
+func (a *app) loadCleaners(args []string, flags *scanFlags) ([]*v1alpha1.Cleaner, error) {
 	builtIn, saved, err := a.readPolicies(args)
 	if errors.Is(err, manifest.ErrNoCleaner) {
 		return nil, fmt.Errorf("%w; an argument is a policy, and each file of objects or manifests needs its own --from or --desired", err)
@@ -32,12 +34,31 @@ func (a *app) loadCleaners(args []string) ([]*v1alpha1.Cleaner, error) {
 		if len(file.UnknownFields) > 0 {
 			return nil, fmt.Errorf("%s:%d: unknown field %s", file.Path, file.LineOf(file.UnknownFields[0]), text.Some(file.UnknownFields, 3))
 		}
+		if err := a.confineToItsNamespace(file, flags); err != nil {
+			return nil, err
+		}
 		if slices.ContainsFunc(cleaners, func(other *v1alpha1.Cleaner) bool { return other.Name == file.Name }) {
 			return nil, fmt.Errorf("%s:%d: another Cleaner of this scan is named %q", file.Path, file.Line, file.Name)
 		}
 		cleaners = append(cleaners, &file.Cleaner)
 	}
 	return cleaners, nil
+}
+
+// confineToItsNamespace refuses to run a NamespacedCleaner on more than the controller would. Its selectors name no
+// namespace, so without the flags they would cover the whole cluster.
+func (a *app) confineToItsNamespace(file *manifest.Cleaner, flags *scanFlags) error {
+	if !file.Namespaced() {
+		return nil
+	}
+	if file.Namespace = cmp.Or(file.Namespace, a.namespace()); !flags.namespaceOnly || file.Namespace != a.namespace() {
+		return fmt.Errorf("%s:%d: %s is a NamespacedCleaner, which reads one namespace: pass -n %s --namespace-only",
+			file.Path, file.Line, file.Name, text.ShellWord(cmp.Or(file.Namespace, "NAMESPACE")))
+	}
+	if problems := scan.ValidateNamespaced(&file.Cleaner); len(problems) > 0 {
+		return fmt.Errorf("%s:%d: %s", file.Path, file.LineOf(problems[0].Field), problems[0])
+	}
+	return nil
 }
 
 // readPolicies takes names and paths. No arguments stand for the default scan.

@@ -27,6 +27,46 @@ func TestEveryCommandRefusesACleanerWithANamespace(t *testing.T) {
 	}
 }
 
+func TestANamespacedCleanerInAFile(t *testing.T) {
+	const team = `apiVersion: gleaner.dev/v1alpha1
+kind: NamespacedCleaner
+metadata: {name: mine, namespace: dev}
+spec:
+  schedule: "@daily"
+  serviceAccountName: gleaner
+  resourcePolicySet: {resourceSelectors: [{kind: ConfigMap}]}
+`
+	files := map[string]string{"team.yaml": team, "dump.yaml": oneConfigMap + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: theirs, namespace: prod}}"}
+	mistakes := [][3]string{
+		{"  serviceAccountName: gleaner\n", "", "spec.serviceAccountName: is required"},
+		{"Name: gleaner", "Name: system:admin", ":6: error: spec.serviceAccountName: must match"},
+		{"Name: gleaner", "Name: 7", ":6: error: spec.serviceAccountName must be text"},
+		{"name: mine", "name: cluster-mine", ":3: error: metadata.name: must not start with cluster-"},
+		{"gleaner.dev/", "apps.projectsveltos.io/", "must be gleaner.dev/v1alpha1"},
+		{"spec:\n", "spec:\n  storeResourcePath: /tmp\n", ":5: error: spec.storeResourcePath: is not allowed"},
+		{"{kind: ConfigMap}", "{kind: ConfigMap, namespace: prod}", "only its own namespace, dev"},
+	}
+	for i, mistake := range mistakes {
+		files[fmt.Sprint(i, ".yaml")] = strings.Replace(team, mistake[0], mistake[1], 1)
+	}
+	inFolder(t, files)
+	for i, mistake := range mistakes {
+		code, stdout, _ := runWithoutCluster(t, fmt.Sprint("lint ", i, ".yaml"))
+		testkit.Same(t, 2, code)
+		testkit.Holds(t, "lint", stdout, mistake[2])
+	}
+	_, stdout, _ := runWithoutCluster(t, "lint team.yaml")
+	testkit.Same(t, "1 Cleaner checked: 0 errors, 0 warnings\n", stdout)
+
+	const advice = "pass -n dev --namespace-only"
+	expectErrors(t, map[string]string{
+		"scan team.yaml --from dump.yaml": advice, "clean -y team.yaml -n dev": advice, "explain cm/c team.yaml -n prod --namespace-only --from dump.yaml": advice,
+	})
+	_, stdout, _ = runWithoutCluster(t, "scan team.yaml --from dump.yaml -n dev --namespace-only -o csv")
+	testkit.Holds(t, "the scan", stdout, "dev,c,")
+	testkit.Lacks(t, "the scan", stdout, "theirs")
+}
+
 func TestAMetricSourceIsCalledOnlyWithTheFlag(t *testing.T) {
 	var requests atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -76,7 +76,7 @@ func (a *app) explain(ctx context.Context, options *explainOptions, args []strin
 	}
 	var cleaners []*v1alpha1.Cleaner
 	if len(policies) > 0 {
-		if cleaners, err = a.loadCleaners(policies); err != nil {
+		if cleaners, err = a.loadCleaners(policies, &options.scanFlags); err != nil {
 			return err
 		}
 	}

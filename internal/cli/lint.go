@@ -8,8 +8,11 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/authoring/lint"
 	"gleaner.dev/gleaner/internal/k8scleaner"
@@ -30,6 +33,7 @@ Lua syntax. Warnings are likely mistakes, such as an undefined global, a misspel
 
 --cluster checks the installed Cleaners instead. It lists each one that deletes or transforms, marks those whose
 Delete may be k8s-cleaner's default rather than someone's choice, and prints the command that confirms each.
+It also checks the NamespacedCleaners that you may list: those of -n, or of all namespaces.
 
 The exit code is 2 if there is an error. Warnings leave it at 0.`,
 		Example: `  gleaner lint cleaner.yaml policies/
@@ -106,7 +110,13 @@ func (a *app) lintCluster(ctx context.Context, linter *lint.Linter, tally *lintT
 		return err
 	}
 	var cleaners v1alpha1.CleanerList
-	if err := cluster.List(ctx, &cleaners); meta.IsNoMatchError(err) {
+	err = cluster.List(ctx, &cleaners)
+	// A team that may not list Cleaners still gets its own checked.
+	teamOnly := a.namespace() != "" && apierrors.IsForbidden(err)
+	if teamErr := a.lintNamespaced(ctx, cluster, linter, tally); teamOnly || teamErr != nil && !apierrors.IsForbidden(teamErr) {
+		return teamErr
+	}
+	if meta.IsNoMatchError(err) {
 		return errors.New("the cluster has no Cleaner CRD, and so no Cleaners")
 	} else if err != nil {
 		return fmt.Errorf("list the Cleaners: %w", err)
@@ -123,6 +133,19 @@ func (a *app) lintCluster(ctx context.Context, linter *lint.Linter, tally *lintT
 		fmt.Fprintln(a.stdout)
 	}
 	return a.lintShowActing(cleaners.Items, crd)
+}
+
+// lintNamespaced checks the NamespacedCleaners of -n, or of all namespaces.
+func (a *app) lintNamespaced(ctx context.Context, cluster client.Reader, linter *lint.Linter, tally *lintTally) error {
+	var list tenancy.NamespacedCleanerList
+	if err := cluster.List(ctx, &list, client.InNamespace(a.namespace())); err != nil && !meta.IsNoMatchError(err) {
+		return fmt.Errorf("list the NamespacedCleaners: %w", err)
+	}
+	for i := range list.Items {
+		cleaner := list.Items[i].Cleaner()
+		a.lintShow(tally, append(linter.Stored(ctx, cleaner), lint.SecretsInCluster(ctx, cluster, cleaner)...), 1)
+	}
+	return nil
 }
 
 func (a *app) lintShowActing(cleaners []v1alpha1.Cleaner, crd k8scleaner.CRD) error {

@@ -63,7 +63,7 @@ func (a *app) scan(ctx context.Context, options *scanOptions, args []string) err
 			return err
 		}
 	}
-	cleaners, err := a.loadCleaners(args)
+	cleaners, err := a.loadCleaners(args, &options.scanFlags)
 	if err != nil {
 		return err
 	}

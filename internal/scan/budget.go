@@ -1,6 +1,9 @@
 package scan
 
-import "sync/atomic"
+import (
+	"cmp"
+	"sync/atomic"
+)
 
 const minHeld = 256 << 20
 
@@ -16,7 +19,9 @@ type budget struct {
 	limit int64
 }
 
-func (e *Engine) budget() budget { return budget{&e.memoryUsage, max(e.MaxHeld, minHeld)} }
+func (e *Engine) budget() budget {
+	return budget{&e.memoryUsage, cmp.Or(e.HeldCap, max(e.MaxHeld, minHeld))}
+}
 
 func (b budget) share() int64 { return b.limit / max(b.jobs.Load(), 1) }
 

@@ -22,4 +22,8 @@ func TestAllScansOfAnEngineShareOneBudget(t *testing.T) {
 	if result := scan(crowd, minHeld); result.Complete() || !strings.Contains(result.Errors[0].Message, "more than 256 MiB") {
 		t.Errorf("a scan above its share of a spent budget has the errors %v", result.Errors)
 	}
+	engine.HeldCap = 1
+	if scan(0, 0).Complete() {
+		t.Error("a cap below the usual minimum has no effect")
+	}
 }

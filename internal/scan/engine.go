@@ -26,6 +26,8 @@ type Engine struct {
 	Now func() time.Time
 	// MaxHeld limits the compressed bytes of selected objects that all scans together keep for scripts. It is at least 256 MiB.
 	MaxHeld int64
+	// HeldCap, if set, takes the place of MaxHeld, and has no minimum.
+	HeldCap int64
 	// MetricHosts are the hosts that a Cleaner's metricSource may call. The zero value allows none.
 	MetricHosts signals.AllowedHosts
 	// TeamLabel is the label that names an object's team. Empty means DefaultTeamLabel.

@@ -25,7 +25,7 @@ func (e *ReadError) Unwrap() error { return e.Err }
 func (e *Engine) WithSource(other source.Source) *Engine {
 	return &Engine{
 		Source: other, Lua: e.Lua, Now: e.Now, MaxHeld: e.MaxHeld, MetricHosts: e.MetricHosts, TeamLabel: e.TeamLabel, Prices: e.Prices,
-		Knowledge: e.Packs(), Audit: e.Audit,
+		Knowledge: e.Packs(), Audit: e.Audit, HeldCap: e.HeldCap,
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 	"gleaner.dev/gleaner/api/v1alpha1"
 )
 
+// maxTeamNotifications bounds the messages that one run has the controller compose and send at once.
+const maxTeamNotifications = 20
+
 // ValidateNamespaced returns what a NamespacedCleaner's spec may not have, beyond what Validate finds in any Cleaner.
 // A Cleaner without a namespace, as in a file, gets one when it is applied, so its references are not checked.
 func ValidateNamespaced(cleaner *v1alpha1.Cleaner) (problems []Problem) {
@@ -20,6 +23,9 @@ func ValidateNamespaced(cleaner *v1alpha1.Cleaner) (problems []Problem) {
 	}
 	if spec.NamespacedReports {
 		problems = append(problems, Problem{Field: "spec.namespacedReports", Message: "is not allowed in a NamespacedCleaner"})
+	}
+	if len(spec.Notifications) > maxTeamNotifications {
+		problems = append(problems, Problem{Field: "spec.notifications", Message: fmt.Sprintf("must have at most %d entries in a NamespacedCleaner", maxTeamNotifications)})
 	}
 	own := func(field, namespace string) {
 		if namespace != "" && cleaner.Namespace != "" && namespace != cleaner.Namespace {

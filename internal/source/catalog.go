@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/text"
@@ -106,7 +107,8 @@ func (c *Catalog) named(group, kind string) []Kind {
 
 // NeverWild reports whether a wildcard selector always leaves a kind out. Events and Reports only describe other objects.
 func NeverWild(kind object.GroupKind) bool {
-	return kind == object.GroupKind{Kind: "Event"} || kind == object.GroupKind{Group: v1alpha1.Group, Kind: "Report"}
+	return kind == object.GroupKind{Kind: "Event"} || kind == object.GroupKind{Group: v1alpha1.Group, Kind: "Report"} ||
+		kind == object.GroupKind{Group: tenancy.Group, Kind: "NamespacedReport"}
 }
 
 // preferred returns the first version of each kind that matches. The versions of a kind are next to each other.

@@ -23,7 +23,7 @@ function evaluate()
     if held then return held end
     if kinds[crd.spec.names.kind .. "." .. group] then return gleaner.keep("HasObjects", "It has objects.") end
     if skipped[crd.spec.names.kind .. "." .. group] then return gleaner.keep("Unknown", "Its kind is in skipKinds.") end
-    if group == "apps.projectsveltos.io" then return gleaner.keep("System", "Gleaner needs it.") end
+    if group == "apps.projectsveltos.io" or group == "gleaner.dev" then return gleaner.keep("System", "Gleaner needs it.") end
     if not is_served(crd) then return gleaner.keep("NotServed", "No version is served, so its objects cannot be listed.") end
     for _, relation in ipairs(gleaner.relations(crd)) do
       if relation.type == "operator" then

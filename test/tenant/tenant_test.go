@@ -3,6 +3,7 @@ package tenant_test
 import (
 	"fmt"
 	"net"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -31,6 +32,7 @@ func TestNamespacedCleaners(t *testing.T) {
 		"what is refused":                       s.refusals,
 		"who may write one":                     s.authors,
 		"it calls only allowed hosts":           s.hosts,
+		"it routes by its own Namespace":        s.routes,
 		"a namespace has only so many":          s.limit,
 		"runs keep their distance":              s.interval,
 		"a busy team holds up nobody":           s.fairness,
@@ -133,6 +135,7 @@ func (s *scene) deletes(t *testing.T) {
 	}
 	id := m.report("junk").Backup
 	testkit.Holds(t, "what the host got", s.allowed.log(), "/shop", id)
+	testkit.Holds(t, "Ready", m.settled("junk"), "gleaner restore "+id+" -n shop")
 	testkit.Holds(t, "the team's Secrets", m.Kubectl(t, "get", "secrets", "-n", m.name), id)
 	testkit.Lacks(t, "the controller's Secrets", m.Kubectl(t, "get", "secrets", "-n", s.Namespace), id)
 	if output := m.as("gleaner", "restore", "--yes", id); output.Err != nil || !m.hasJunk() {
@@ -174,6 +177,10 @@ func (s *scene) refusals(t *testing.T) {
 	for name, field := range map[string]string{"selector": "[0].namespace", "channel": "notificationRef.namespace", "source": "secretRef.namespace"} {
 		testkit.Holds(t, "Ready", m.settled(name), field, "only its own namespace")
 	}
+
+	m.write("hasty", junk, `notifications: [{name: hook, type: Webhook, notificationRef: {name: hook}, digest: "@every 1s"}]`)
+	testkit.Holds(t, "Ready", m.settled("hasty"), "digest: must leave at least 3s")
+	testkit.Holds(t, "lint", m.as("gleaner", "lint", "--cluster").Stdout, "namespacedcleaner/selector -n refused: error", "4 Cleaners checked: 3 errors")
 
 	// A binding outlives its account.
 	m.Kubectl(t, "delete", "serviceaccount", "gleaner", "-n", m.name)
@@ -243,6 +250,27 @@ func (s *scene) hosts(t *testing.T) {
 	testkit.Holds(t, "Ready", m.settled("allowed"), "Succeeded: 1 finding")
 	testkit.Holds(t, "what the allowed host got", s.allowed.log(), "/callers/api/v1/query Bearer callers-token")
 	testkit.Same(t, "", s.other.log())
+}
+
+func (s *scene) routes(t *testing.T) {
+	m, neighbour := s.team(t, "routed", "edit"), s.team(t, "unrouted", "")
+	m.Kubectl(t, "label", "namespace", m.name, "team=ours")
+	m.Kubectl(t, "label", "namespace", neighbour.name, "team=theirs")
+	for _, hook := range []string{"each", "digest"} {
+		m.secret(hook, "WEBHOOK_URL="+s.allowed.url+"/routed-"+hook)
+	}
+	m.write("junk", junk, `notifications: [{name: each, type: Webhook, perTeam: true, notificationRef: {name: each}},
+    {name: digest, type: Webhook, digest: "@every 3s", notificationRef: {name: digest}}]`)
+	defer m.as("kubectl", "delete", "namespacedcleaner", "junk")
+	for _, want := range []string{`/routed-each .*"ours"`, `/routed-digest .*"routed"`} {
+		testcluster.Eventually(t, func() error {
+			if !regexp.MustCompile(want).MatchString(s.allowed.log()) {
+				return fmt.Errorf("no request matches %s in %s", want, s.allowed.log())
+			}
+			return nil
+		})
+	}
+	testkit.Lacks(t, "what the host got", s.allowed.log(), "theirs", "unrouted")
 }
 
 func (s *scene) limit(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
+	"gleaner.dev/gleaner/config/crd"
 	"gleaner.dev/gleaner/internal/scan"
 	"gleaner.dev/gleaner/internal/source"
 	"gleaner.dev/gleaner/internal/source/manifest"
@@ -44,9 +45,9 @@ func (d Diagnostic) String() string {
 
 // Linter checks Cleaners. It needs no cluster.
 type Linter struct {
-	engine  scan.Engine
-	schema  *schema
-	builtIn *source.Catalog
+	engine                   scan.Engine
+	schema, namespacedSchema *schema
+	builtIn                  *source.Catalog
 	// secrets and routed are what Path has met, for SecretsInFiles.
 	secrets []corev1.Secret
 	routed  []*manifest.Cleaner
@@ -54,7 +55,11 @@ type Linter struct {
 
 // New returns a linter that compiles scripts in the pool.
 func New(ctx context.Context, pool *lua.Pool) (*Linter, error) {
-	root, err := cleanerSchema()
+	root, err := schemaOf(crd.Cleaners)
+	if err != nil {
+		return nil, err
+	}
+	namespaced, err := schemaOf(crd.NamespacedCleaners)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +69,7 @@ func New(ctx context.Context, pool *lua.Pool) (*Linter, error) {
 	}
 	defer empty.Close()
 	builtIn, err := empty.Catalog(ctx)
-	return &Linter{engine: scan.Engine{Lua: pool}, schema: root, builtIn: builtIn}, err
+	return &Linter{engine: scan.Engine{Lua: pool}, schema: root, namespacedSchema: namespaced, builtIn: builtIn}, err
 }
 
 // Path checks the Cleaners in a file, in a folder, or on stdin if path is "-". It also checks the knowledge packs in a
@@ -95,9 +100,13 @@ func (l *Linter) Path(ctx context.Context, path string, stdin io.Reader) (diagno
 }
 
 func (l *Linter) file(ctx context.Context, file *manifest.Cleaner) (diagnostics []Diagnostic) {
-	problems := l.schema.check("", gjson.ParseBytes(file.JSON))
+	root, problems := l.schema, []scan.Problem(nil)
+	if file.Namespaced() {
+		root, problems = l.namespacedSchema, scan.ValidateNamespaced(&file.Cleaner)
+	}
+	problems = append(problems, root.check("", gjson.ParseBytes(file.JSON))...)
 	for _, field := range file.UnknownFields {
-		problems = append(problems, l.schema.unknown(field))
+		problems = append(problems, root.unknown(field))
 	}
 	for _, problem := range slices.Concat(checkName(file.Name), l.problems(ctx, &file.Cleaner)) {
 		// The schema and the engine check some of the same rules, so a field's error is reported only once.
@@ -119,10 +128,21 @@ func (l *Linter) file(ctx context.Context, file *manifest.Cleaner) (diagnostics 
 
 // Stored checks a Cleaner that was read from a cluster. The API server has already validated its schema.
 func (l *Linter) Stored(ctx context.Context, cleaner *v1alpha1.Cleaner) (diagnostics []Diagnostic) {
-	for _, problem := range l.problems(ctx, cleaner) {
-		diagnostics = append(diagnostics, Diagnostic{Place: "cleaner/" + cleaner.Name, Message: problem.String(), Warning: problem.Warning})
+	problems := l.problems(ctx, cleaner)
+	if cleaner.Namespace != "" {
+		problems = append(scan.ValidateNamespaced(cleaner), problems...)
+	}
+	for _, problem := range problems {
+		diagnostics = append(diagnostics, Diagnostic{Place: placeOf(cleaner), Message: problem.String(), Warning: problem.Warning})
 	}
 	return diagnostics
+}
+
+func placeOf(stored *v1alpha1.Cleaner) string {
+	if stored.Namespace != "" {
+		return "namespacedcleaner/" + stored.Name + " -n " + stored.Namespace
+	}
+	return "cleaner/" + stored.Name
 }
 
 func (l *Linter) problems(ctx context.Context, cleaner *v1alpha1.Cleaner) []scan.Problem {

@@ -98,10 +98,10 @@ func (l *Linter) secretFor(ref *corev1.ObjectReference) (found *corev1.Secret, _
 func SecretsInCluster(ctx context.Context, cluster client.Reader, cleaner *v1alpha1.Cleaner) (diagnostics []Diagnostic) {
 	for _, problem := range checkSecrets(cleaner, func(ref *corev1.ObjectReference) (*corev1.Secret, error) {
 		// Until a controller has seen the Cleaner, its namespace is taken to be the usual one.
-		key, secret := client.ObjectKey{Namespace: cmp.Or(ref.Namespace, cleaner.Status.Namespace, "gleaner-system"), Name: ref.Name}, &corev1.Secret{}
+		key, secret := client.ObjectKey{Namespace: cmp.Or(cleaner.Namespace, ref.Namespace, cleaner.Status.Namespace, "gleaner-system"), Name: ref.Name}, &corev1.Secret{}
 		return secret, cluster.Get(ctx, key, secret)
 	}) {
-		diagnostics = append(diagnostics, Diagnostic{Place: "cleaner/" + cleaner.Name, Message: problem.String(), Warning: problem.Warning})
+		diagnostics = append(diagnostics, Diagnostic{Place: placeOf(cleaner), Message: problem.String(), Warning: problem.Warning})
 	}
 	return diagnostics
 }

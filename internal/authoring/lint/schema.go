@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 	"sigs.k8s.io/yaml"
 
-	"gleaner.dev/gleaner/config/crd"
 	"gleaner.dev/gleaner/internal/scan"
 	"gleaner.dev/gleaner/internal/text"
 )
@@ -26,12 +26,13 @@ type schema struct {
 	Maximum    *float64           `json:"maximum"`
 	MinLength  int                `json:"minLength"`
 	MaxLength  *int               `json:"maxLength"`
+	Pattern    string             `json:"pattern"`
 	MaxItems   *int               `json:"maxItems"`
 	MapKeys    []string           `json:"x-kubernetes-list-map-keys"`
 }
 
-func cleanerSchema() (*schema, error) {
-	definition, err := yaml.YAMLToJSON([]byte(crd.Cleaners))
+func schemaOf(manifest string) (*schema, error) {
+	definition, err := yaml.YAMLToJSON([]byte(manifest))
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +60,8 @@ func (s *schema) check(field string, value gjson.Result) (problems []scan.Proble
 		return []scan.Problem{invalid(field, "must have at least %s", text.Count(s.MinLength, "character"))}
 	case s.MaxLength != nil && length > *s.MaxLength:
 		return []scan.Problem{invalid(field, "must have at most %s", text.Count(*s.MaxLength, "character"))}
+	case s.Pattern != "" && !regexp.MustCompile(s.Pattern).MatchString(value.Str):
+		return []scan.Problem{invalid(field, "must match %s", s.Pattern)}
 	}
 	return nil
 }

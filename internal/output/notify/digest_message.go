@@ -116,10 +116,11 @@ func distinct(items []item) []item {
 	return items
 }
 
-// digestMessage gathers the parts that go to one destination.
-func digestMessage(cluster string, d destination, parts []*part) message {
+// digestMessage gathers the parts that go to one destination. The namespace is that of NamespacedCleaners, or empty.
+func digestMessage(cluster, namespace string, d destination, parts []*part) message {
 	m := message{
-		cleaner: &v1alpha1.Cleaner{}, report: &v1alpha1.ReportSpec{Action: v1alpha1.ActionScan, Complete: true, ScanTime: new(metav1.Now())},
+		cleaner: &v1alpha1.Cleaner{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}},
+		report:  &v1alpha1.ReportSpec{Action: v1alpha1.ActionScan, Complete: true, ScanTime: new(metav1.Now())},
 		cluster: cluster, outcomes: map[v1alpha1.Outcome]int{}, digest: &digestBody{},
 	}
 	if d.to != "" {
@@ -163,7 +164,7 @@ func digestMessage(cluster string, d destination, parts []*part) message {
 	}
 	m.report.Findings, m.total, m.colour = len(m.findings), totalImpact(m.report.ResourceInfo), m.pickColour()
 	m.headline = m.title("Gleaner's digest") + cmp.Or(joinNonEmpty(", ", counts...), "earlier runs")
-	m.counts, m.commands = "From "+text.Some(m.digest.cleaners, 10)+".", digestCommands(items)
+	m.counts, m.commands = "From "+text.Some(m.digest.cleaners, 10)+".", m.digestCommands(items)
 	return m
 }
 
@@ -177,17 +178,17 @@ func (m *message) addItem(each item) {
 	}
 }
 
-func digestCommands(items []item) (commands []command) {
+func (m message) digestCommands(items []item) (commands []command) {
 	var backups []string
 	for _, each := range items {
 		if each.backup != "" && !slices.Contains(backups, each.backup) {
 			if backups = append(backups, each.backup); len(backups) <= maxUndoCommands {
-				commands = append(commands, command{"Undo a run of " + each.cleaner, undoCommand(each.backup)})
+				commands = append(commands, command{"Undo a run of " + each.cleaner, reports.UndoCommand(m.cleaner, each.backup)})
 			}
 		}
 	}
 	if len(backups) > maxUndoCommands {
-		commands = append(commands, command{"The other backups", listBackupsCommand})
+		commands = append(commands, command{"The other backups", m.listBackupsCommand()})
 	}
 	if slices.ContainsFunc(items, func(each item) bool { return !each.Outcome.Removed() }) {
 		commands = append(commands, anyKeepCommand())

@@ -53,7 +53,7 @@ func (m message) body(limit quota) []line {
 	if len(m.missed) > limit.missed && m.isTeam() {
 		lines = append(lines, line{before: "Some missed runs are not listed."})
 	} else if len(m.missed) > limit.missed {
-		lines = append(lines, line{before: "Some missed runs are not listed. Their backups:", code: listBackupsCommand})
+		lines = append(lines, line{before: "Some missed runs are not listed. Their backups:", code: m.listBackupsCommand()})
 	}
 	return append(lines, commandLines(m.hints[:limit.hints])...)
 }

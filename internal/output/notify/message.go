@@ -15,8 +15,6 @@ import (
 	"gleaner.dev/gleaner/reports"
 )
 
-const listBackupsCommand = "gleaner backups"
-
 // A message has the colour of its action, as RGB: green for Scan, yellow for Transform, and red for Delete or a failure.
 const (
 	green  = 0x2EB67D
@@ -232,7 +230,7 @@ func (m message) pickColour() int {
 func (m message) undoAndKeepCommands() []command {
 	var commands []command
 	if m.report.Backup != "" {
-		commands = append(commands, command{"Undo", undoCommand(m.report.Backup)})
+		commands = append(commands, command{"Undo", reports.UndoCommand(m.cleaner, m.report.Backup)})
 	}
 	if m.outcomes[v1alpha1.OutcomePending]+m.outcomes[v1alpha1.OutcomeQuarantined] > 0 {
 		commands = append(commands, command{"Keep an object", "kubectl annotate KIND NAME -n NAMESPACE " + v1alpha1.IgnoreKey + "=true"})
@@ -240,7 +238,12 @@ func (m message) undoAndKeepCommands() []command {
 	return commands
 }
 
-func undoCommand(backup string) string { return "gleaner restore " + text.ShellWord(text.Line(backup)) }
+func (m message) listBackupsCommand() string {
+	if m.cleaner.Namespace != "" {
+		return "gleaner backups -n " + text.ShellWord(m.cleaner.Namespace)
+	}
+	return "gleaner backups"
+}
 
 func (m message) reportAndRunCommands() []command {
 	name, rerun := text.ShellWord(m.cleaner.Name), "Scan again"

@@ -129,9 +129,9 @@ func (m message) missedLine(run v1alpha1.MissedRun) line {
 	case m.isTeam():
 		return line{before: summary}
 	case run.Backup != "":
-		return line{before: summary + " Undo:", code: undoCommand(run.Backup)}
+		return line{before: summary + " Undo:", code: reports.UndoCommand(m.cleaner, run.Backup)}
 	case run.Runs > 1:
-		return line{before: summary + " Their backups:", code: listBackupsCommand}
+		return line{before: summary + " Their backups:", code: m.listBackupsCommand()}
 	default:
 		return line{before: summary}
 	}
@@ -173,9 +173,9 @@ func (m message) unrestoredLines(limit int) []line {
 		case m.isTeam():
 			lines = append(lines, line{before: rest + " Ask an administrator."})
 		case run.Backup != "":
-			lines = append(lines, line{before: rest + " Restore the whole run:", code: undoCommand(run.Backup)})
+			lines = append(lines, line{before: rest + " Restore the whole run:", code: reports.UndoCommand(m.cleaner, run.Backup)})
 		case run.Runs > 1 || m.digest != nil:
-			lines = append(lines, line{before: rest + " Find their backups:", code: listBackupsCommand})
+			lines = append(lines, line{before: rest + " Find their backups:", code: m.listBackupsCommand()})
 		default:
 			lines = append(lines, line{before: rest + " There is no backup."})
 		}

@@ -108,7 +108,7 @@ func (r *round) post(ctx context.Context, state *ledger, members map[string]memb
 		if !slices.ContainsFunc(content, (*part).hasNews) {
 			quiet = append(quiet, content...)
 		} else if slices.ContainsFunc(content, r.isDue) {
-			letters = append(letters, letter{each, func() message { return digestMessage(r.options.ClusterName, each, content) }})
+			letters = append(letters, letter{each, func() message { return digestMessage(r.options.ClusterName, r.cleaner.Namespace, each, content) }})
 			contents = append(contents, content)
 		}
 	}

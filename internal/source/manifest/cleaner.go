@@ -11,12 +11,15 @@ import (
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	strictjson "sigs.k8s.io/json"
 
+	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
 )
 
-// Cleaner is a Cleaner that was read from a file, with its location. A status that was exported with it is dropped.
+// Cleaner is a Cleaner or NamespacedCleaner that was read from a file, with its location. A status that was exported with it is dropped.
 type Cleaner struct {
 	v1alpha1.Cleaner
 	Path string
@@ -30,6 +33,11 @@ type Cleaner struct {
 
 	node *yaml.Node
 }
+
+const namespacedKind = "NamespacedCleaner"
+
+// Namespaced reports whether it is a NamespacedCleaner. Its Namespace is empty if the file leaves that to kubectl.
+func (c *Cleaner) Namespaced() bool { return strings.EqualFold(c.Kind, namespacedKind) }
 
 // ErrNoCleaner is the cause of the error for a path that holds no Cleaner.
 var ErrNoCleaner = errors.New("there is no Cleaner in it")
@@ -50,7 +58,7 @@ func SurveyCleaners(paths []string, stdin io.Reader, other func(Document)) (clea
 	r := &reader{stdin: stdin, keepNodes: true, listed: func(_, _ string) {}, seen: map[string]bool{}}
 	r.passOver = func(fault error) { faults = append(faults, fault) }
 	r.visit = func(document Document) error {
-		if !strings.EqualFold(gjson.GetBytes(document.JSON, "kind").Str, "Cleaner") {
+		if kind := gjson.GetBytes(document.JSON, "kind").Str; !strings.EqualFold(kind, "Cleaner") && !strings.EqualFold(kind, namespacedKind) {
 			other(document)
 			return nil
 		}
@@ -94,22 +102,31 @@ func decodeCleaner(document Document) (Cleaner, error) {
 	if err != nil {
 		return c, document.Errorf("a number is out of range")
 	}
-	faults, err := strictjson.UnmarshalStrict(c.JSON, &c.Cleaner, strictjson.DisallowUnknownFields)
+	c.Kind = gjson.GetBytes(c.JSON, "kind").Str
+	decoded, wanted := c.blank()
+	faults, err := strictjson.UnmarshalStrict(c.JSON, decoded, strictjson.DisallowUnknownFields)
 	if err != nil {
 		return c, c.wrongType()
+	}
+	switch typed := decoded.(type) {
+	case *tenancy.NamespacedCleaner:
+		c.Cleaner = *typed.Cleaner()
+		c.TypeMeta = typed.TypeMeta
+	case *v1alpha1.Cleaner:
+		c.Cleaner = *typed
 	}
 	for _, fault := range faults {
 		c.UnknownFields = append(c.UnknownFields, fieldOf(fault))
 	}
 	slices.SortStableFunc(c.UnknownFields, func(a, b string) int { return c.LineOf(a) - c.LineOf(b) })
-	switch wanted := v1alpha1.GroupVersion().String(); {
-	case c.APIVersion != wanted:
-		return c, c.fault("apiVersion", "of a Cleaner must be "+wanted)
-	case c.Kind != "Cleaner":
-		return c, c.fault("kind", "must be written Cleaner")
+	switch {
+	case c.APIVersion != wanted.GroupVersion().String():
+		return c, c.fault("apiVersion", "of a "+wanted.Kind+" must be "+wanted.GroupVersion().String())
+	case c.Kind != wanted.Kind:
+		return c, c.fault("kind", "must be written "+wanted.Kind)
 	case c.Name == "" && c.GenerateName == "":
 		return c, c.fault("metadata.name", "is missing")
-	case c.Namespace != "":
+	case c.Namespace != "" && !c.Namespaced():
 		// The API server drops the field in silence, and its author would take it for the Cleaner's scope.
 		return c, c.fault("metadata.namespace", "does not limit a Cleaner, which covers the whole cluster: remove it, and set namespace in each of spec.resourcePolicySet.resourceSelectors")
 	case !gjson.GetBytes(c.JSON, "spec.resourcePolicySet").IsObject():
@@ -118,6 +135,14 @@ func decodeCleaner(document Document) (Cleaner, error) {
 	c.Name = cmp.Or(c.Name, strings.TrimSuffix(c.GenerateName, "-"))
 	c.Spec.Action = cmp.Or(c.Spec.Action, v1alpha1.ActionScan)
 	return c, nil
+}
+
+// blank returns an empty object of the Cleaner's kind, and that kind as it must be written.
+func (c *Cleaner) blank() (runtime.Object, schema.GroupVersionKind) {
+	if c.Namespaced() {
+		return &tenancy.NamespacedCleaner{}, tenancy.GroupVersion().WithKind(namespacedKind)
+	}
+	return &v1alpha1.Cleaner{}, v1alpha1.GroupVersion().WithKind("Cleaner")
 }
 
 func fieldOf(fault error) string {

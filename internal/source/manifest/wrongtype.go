@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 	strictjson "sigs.k8s.io/json"
 
-	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/rawjson"
 )
 
@@ -15,7 +14,8 @@ import (
 // has no list indexes, and names no field at all for a bad duration.
 func (c *Cleaner) wrongType() error {
 	path, content, fits := "", gjson.ParseBytes(c.JSON), func(json string) bool {
-		return strictjson.UnmarshalCaseSensitivePreserveInts([]byte(json), &v1alpha1.Cleaner{}) == nil
+		blank, _ := c.blank()
+		return strictjson.UnmarshalCaseSensitivePreserveInts([]byte(json), blank) == nil
 	}
 	for content.IsObject() && fits("{}") || content.IsArray() && fits("[]") {
 		parent, parentFits, found := content, fits, false

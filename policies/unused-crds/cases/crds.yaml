@@ -47,3 +47,12 @@ spec:
   scope: Namespaced
   names: {kind: Report, plural: reports}
   versions: [{name: v1, served: true, storage: true}]
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: namespacedcleaners.gleaner.dev, annotations: {test.gleaner.dev/keep: System}}
+spec:
+  group: gleaner.dev
+  scope: Namespaced
+  names: {kind: NamespacedCleaner, plural: namespacedcleaners}
+  versions: [{name: v1alpha1, served: true, storage: true}]
