@@ -61,7 +61,3 @@ func (a *Actor) WritesAtOnce() int {
 	}
 	return min(max(int(a.api.limiter.QPS()/10), 1), concurrency)
 }
-
-func isNamespace(id object.ID) bool { return id.Group == "" && id.Kind == "Namespace" }
-
-func isSecret(id object.ID) bool { return id.Group == "" && id.Kind == "Secret" }

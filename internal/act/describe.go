@@ -28,7 +28,7 @@ const (
 // not be read.
 func describe(err error, id object.ID, body string, changes []backup.Change) string {
 	var refusal apierrors.APIStatus
-	if !isSecret(id) || !errors.As(err, &refusal) {
+	if !id.IsCore("Secret") || !errors.As(err, &refusal) {
 		return text.Brief(err.Error())
 	}
 	if body != "" && len(err.Error()) <= maxDetail && !quotesAny(err.Error(), secretValues(body, changes)) {

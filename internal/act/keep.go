@@ -142,7 +142,7 @@ func (a *Actor) editMarks(ctx context.Context, ref Ref, edit func(obj *object.Ob
 			_ = a.ForgetOwnWrite(ctx, ref)
 			return kept, nil
 		case apierrors.IsConflict(err) && attempt < revertAttempts:
-		case isSecret(ref.ID) && !deniedByRBAC(err):
+		case ref.IsCore("Secret") && !deniedByRBAC(err):
 			return Kept{}, errors.New(describe(err, ref.ID, live, nil))
 		default:
 			return Kept{}, err

@@ -115,7 +115,7 @@ func inNamespace(namespace string) string {
 
 // isIn reports whether the object is in the namespace or is that Namespace. An empty name stands for the whole cluster.
 func (s *saved) isIn(namespace string) bool {
-	return namespace == "" || s.Namespace == namespace || isNamespace(s.ID) && s.Name == namespace
+	return namespace == "" || s.Namespace == namespace || s.IsCore("Namespace") && s.Name == namespace
 }
 
 func (s *saved) is(only object.ID) bool {

@@ -90,7 +90,7 @@ func readIndex(ctx context.Context, archive *backup.Archive) (*backupIndex, erro
 			return fmt.Errorf("backup %s is damaged at object %d: %w", archive.ID, position, err)
 		case index.byUID[object.UID] != nil:
 			return nil
-		case isNamespace(object.ID):
+		case object.IsCore("Namespace"):
 			index.namespaces[object.Name] = object
 		case object.isKind(kindDefinition):
 			index.definitions[object.Name] = object

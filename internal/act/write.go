@@ -152,7 +152,7 @@ func (a *Actor) writeRequest(write *Write) (*rest.Request, error) {
 func (w *Written) recordDelete(write *Write, answer string) {
 	var finalizers []string
 	paths := []string{"metadata.finalizers"}
-	if isNamespace(write.ID) {
+	if write.IsCore("Namespace") {
 		paths = append(paths, "spec.finalizers")
 	}
 	for _, path := range paths {

@@ -34,6 +34,9 @@ type ID struct {
 // GroupKind returns the object's kind.
 func (id ID) GroupKind() GroupKind { return GroupKind{Group: id.Group, Kind: id.Kind} }
 
+// IsCore reports whether the object has a kind of the core group, such as "Namespace", and not its namesake in another group.
+func (id ID) IsCore(kind string) bool { return id.Group == "" && id.Kind == kind }
+
 // String gives "Secret shop/db" or "ClusterRole view".
 func (id ID) String() string {
 	if id.Namespace == "" {

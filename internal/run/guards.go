@@ -209,7 +209,7 @@ func kindIsTooRiskyForAWildcard(g guards, finding *scan.Finding) *scan.Fate {
 
 func systemNamespaceIsNotNamed(g guards, finding *scan.Finding) *scan.Fate {
 	namespace := finding.Namespace
-	if isNamespace(finding.ID) {
+	if finding.IsCore("Namespace") {
 		namespace = finding.Name
 	}
 	if !IsSystemNamespace(namespace, g.ownNamespace) || namesNamespace(g.spec, finding) {
@@ -219,7 +219,7 @@ func systemNamespaceIsNotNamed(g guards, finding *scan.Finding) *scan.Fate {
 }
 
 func namespaceHoldsTheBackups(g guards, finding *scan.Finding) *scan.Fate {
-	if !g.plan.deletes() || !isNamespace(finding.ID) || finding.Name != g.ownNamespace || !wantsBackup(g.spec) {
+	if !g.plan.deletes() || !finding.IsCore("Namespace") || finding.Name != g.ownNamespace || !wantsBackup(g.spec) {
 		return nil
 	}
 	return blockedBy(GuardBackup, "this namespace holds the backups")

@@ -10,11 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/selection"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
-	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/scan"
 )
-
-func isNamespace(id object.ID) bool { return id.Group == "" && id.Kind == "Namespace" }
 
 // IsSystemNamespace reports whether a namespace is Gleaner's own, or has a prefix that Kubernetes or OpenShift reserves.
 func IsSystemNamespace(namespace, own string) bool {
@@ -30,7 +27,7 @@ func namesNamespace(spec *v1alpha1.CleanerSpec, finding *scan.Finding) bool {
 		switch {
 		case selector.Evidence || selector.Group != finding.Group || !strings.EqualFold(selector.Kind, finding.Kind):
 			return false
-		case isNamespace(finding.ID):
+		case finding.IsCore("Namespace"):
 			return requiresField(selector.FieldSelector, "metadata.name", finding.Name) || requiresName(selector.LabelSelector, finding.Name) ||
 				slices.Contains(selector.LabelFilters, v1alpha1.LabelFilter{Key: corev1.LabelMetadataName, Operation: v1alpha1.OperationEqual, Value: finding.Name})
 		}

@@ -115,9 +115,7 @@ func ReadContents(ctx context.Context, engine *scan.Engine, root *scan.Finding, 
 }
 
 // IsContainer reports whether deleting the object removes others that do not name it as their owner.
-func IsContainer(id object.ID) bool { return isCore(id, "Namespace") || isCRD(id) }
-
-func isCore(id object.ID, kind string) bool { return id.Group == "" && id.Kind == kind }
+func IsContainer(id object.ID) bool { return id.IsCore("Namespace") || isCRD(id) }
 
 func isCRD(id object.ID) bool {
 	return id.Group == "apiextensions.k8s.io" && id.Kind == "CustomResourceDefinition"

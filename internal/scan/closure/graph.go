@@ -82,7 +82,7 @@ func (g *graph) insert(n *node, crd string) {
 	case n.account != "":
 		account := object.ID{Kind: "ServiceAccount", Namespace: n.Namespace, Name: n.account}
 		g.attached[account] = append(g.attached[account], n)
-	case isCore(n.ID, "Endpoints"):
+	case n.IsCore("Endpoints"):
 		service := object.ID{Kind: "Service", Namespace: n.Namespace, Name: n.Name}
 		g.attached[service] = append(g.attached[service], n)
 	}
@@ -145,7 +145,7 @@ func (g *graph) markDeleted(ctx context.Context, roots []*scan.Finding) {
 func (g *graph) takenWithoutOwning(ctx context.Context, n *node) []edge {
 	taken := append(g.contentsOf(&n.Head), edges(g.attached[n.ID], Attached)...)
 	switch {
-	case isCore(n.ID, "Node"):
+	case n.IsCore("Node"):
 		taken = append(taken, edges(g.listPodsOn(ctx, n.Name), Attached)...)
 	case n.volumeName != "":
 		// If the volumes cannot be listed, judge blocks the closure.

@@ -44,7 +44,7 @@ func (g *graph) judge(ctx context.Context, root *scan.Finding) *Closure {
 
 func (g *graph) unreadable(root *scan.Finding) string {
 	namespace := root.Namespace
-	if isCore(root.ID, "Namespace") {
+	if root.IsCore("Namespace") {
 		namespace = root.Name
 	}
 	switch {
@@ -90,12 +90,12 @@ func (g *graph) protectedMember(root *scan.Finding, members []edge) string {
 		n, why := member.to, member.to.protected
 		// Check a member's namespace only if the member is outside the finding's namespace, or outside the Namespace
 		// that is being deleted. The run's guards have already checked that one.
-		elsewhere := n.Namespace != root.Namespace && (!isCore(root.ID, "Namespace") || n.Namespace != root.Name) && !n.transient
+		elsewhere := n.Namespace != root.Namespace && (!root.IsCore("Namespace") || n.Namespace != root.Name) && !n.transient
 		switch {
 		case why != "":
 		case elsewhere && g.protectedNamespaces[n.Namespace] != "":
 			why = "is in a namespace that is marked " + g.protectedNamespaces[n.Namespace]
-		case elsewhere && g.rules.SystemNamespace(n.Namespace), isCore(n.ID, "Namespace") && g.rules.SystemNamespace(n.Name):
+		case elsewhere && g.rules.SystemNamespace(n.Namespace), n.IsCore("Namespace") && g.rules.SystemNamespace(n.Name):
 			why = "belongs to a system namespace"
 		case member.link != Volume && (n.held || n.claimUID != ""):
 			why = "has a claim's data, and would be deleted instead of held"
@@ -121,7 +121,7 @@ func (g *graph) membersInUse(root *scan.Finding, members []edge) (cause string, 
 	if g.evidence.Err != nil {
 		return fmt.Sprintf("it would take %s, and the evidence of use is missing: %v", usable[0].to.ID, g.evidence.Err), nil
 	}
-	takesPods := slices.ContainsFunc(members, func(member edge) bool { return isCore(member.to.ID, "Pod") })
+	takesPods := slices.ContainsFunc(members, func(member edge) bool { return member.to.IsCore("Pod") })
 	inside := map[object.ID]bool{root.ID: true}
 	for _, member := range members {
 		inside[member.to.ID] = true
@@ -131,7 +131,7 @@ func (g *graph) membersInUse(root *scan.Finding, members []edge) (cause string, 
 			cause, used = cmp.Or(cause, use), append(used, member.to.UID)
 			continue
 		}
-		lenient := isCore(root.ID, "Namespace") && (!g.rules.Disuse || isInEveryNamespace(member.to.ID))
+		lenient := root.IsCore("Namespace") && (!g.rules.Disuse || isInEveryNamespace(member.to.ID))
 		for _, reference := range index.Referrers(member.to.ID) {
 			if !inside[reference.From] && isUse(reference) && (!lenient || namesTheNamespace(reference)) {
 				cause = cmp.Or(cause, fmt.Sprintf("it would take %s, which %s uses (%s)", member.to.ID, reference.From, reference.Path))
@@ -171,7 +171,7 @@ func namesTheNamespace(reference object.Reference) bool {
 }
 
 func isInEveryNamespace(id object.ID) bool {
-	return isCore(id, "ServiceAccount") && id.Name == "default" || isCore(id, "ConfigMap") && id.Name == "kube-root-ca.crt"
+	return id.IsCore("ServiceAccount") && id.Name == "default" || id.IsCore("ConfigMap") && id.Name == "kube-root-ca.crt"
 }
 
 // irreversible lists the effects that a restore cannot take back.
@@ -188,11 +188,11 @@ func irreversible(all []edge) []string {
 		switch {
 		case each.link == Volume:
 			continue
-		case isCore(n.ID, "ServiceAccount"):
+		case n.IsCore("ServiceAccount"):
 			lost = append(lost, fmt.Sprintf("the tokens of %s", n.ID))
-		case isCore(n.ID, "PersistentVolume"):
+		case n.IsCore("PersistentVolume"):
 			lost = append(lost, fmt.Sprintf("the data of %s, if its reclaim policy is Delete", n.ID))
-		case isCore(n.ID, "Pod"):
+		case n.IsCore("Pod"):
 			pods = true
 		}
 		for _, finalizer := range n.finalizers {

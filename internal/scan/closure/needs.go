@@ -31,7 +31,7 @@ func (g *graph) quarantinedThatNeed(index referrers, id object.ID) ([]object.ID,
 		}
 	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
 		for _, subject := range index.References(id) {
-			if isCore(subject.To, "ServiceAccount") {
+			if subject.To.IsCore("ServiceAccount") {
 				for _, reference := range index.Referrers(subject.To) {
 					if isWorkload(reference.From.GroupKind()) || reference.From.Kind == "CronJob" {
 						workloads = append(workloads, reference.From)

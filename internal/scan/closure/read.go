@@ -192,14 +192,14 @@ func (g *graph) add(kind source.Kind, obj *object.Object) {
 	if !obj.Terminating {
 		g.alive[maphash.String(g.seed, obj.UID)] = struct{}{}
 	}
-	if isCore(obj.ID, "Namespace") {
+	if obj.IsCore("Namespace") {
 		g.protectedNamespaces[obj.Name] = keepmark.Of(obj, g.now).Key
 	}
 	if mark := quarantine.MarkOf(obj); mark != nil && !obj.Terminating {
 		g.quarantined[obj.ID] = mark
 	}
 	mayGo := g.roots[obj.UID] || strings.Contains(obj.Metadata, `"ownerReferences"`) || g.containers[obj.Namespace] || g.containers[crdName(kind)] ||
-		isCore(obj.ID, "Endpoints") || isCore(obj.ID, "Secret") && obj.Annotations.Has(corev1.ServiceAccountNameKey)
+		obj.IsCore("Endpoints") || obj.IsCore("Secret") && obj.Annotations.Has(corev1.ServiceAccountNameKey)
 	if mayGo {
 		g.insert(g.newNode(kind, obj), crdName(kind))
 	}

@@ -14,7 +14,7 @@ func (g *graph) recentUse(root *scan.Finding, member edge, inside map[object.ID]
 	n := member.to
 	// When a Namespace is deleted on purpose, only uses of its Secrets, ConfigMaps and ServiceAccounts count. People
 	// look at the workloads of a preview Namespace, and that must not block its deletion.
-	if isCore(root.ID, "Namespace") && !g.rules.Disuse && !isCore(n.ID, "Secret") && !isCore(n.ID, "ConfigMap") && !isCore(n.ID, "ServiceAccount") {
+	if root.IsCore("Namespace") && !g.rules.Disuse && !n.IsCore("Secret") && !n.IsCore("ConfigMap") && !n.IsCore("ServiceAccount") {
 		return ""
 	}
 	at := slices.IndexFunc(n.uses, func(use object.Use) bool {
