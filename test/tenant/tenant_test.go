@@ -33,6 +33,7 @@ func TestNamespacedCleaners(t *testing.T) {
 		"who may write one":                     s.authors,
 		"it calls only allowed hosts":           s.hosts,
 		"it routes by its own Namespace":        s.routes,
+		"a digest has one account's news":       s.digests,
 		"a namespace has only so many":          s.limit,
 		"runs keep their distance":              s.interval,
 		"a busy team holds up nobody":           s.fairness,

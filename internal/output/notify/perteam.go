@@ -20,14 +20,17 @@ type split struct {
 	whole message
 	// entries and shares hold each namespace's findings, in full and as its team may see them.
 	entries map[string][]v1alpha1.ResourceInfo
-	shares  map[string]*v1alpha1.Report
+	shares  func() map[string]*v1alpha1.Report
 	teams   teamStatuses
 }
 
 func newSplit(whole message, last v1alpha1.NotificationStatus) *split {
 	s := &split{
 		whole: whole, entries: map[string][]v1alpha1.ResourceInfo{}, teams: teamsOf(last),
-		shares: reports.Shares(whole.cleaner, &v1alpha1.Report{Spec: *whole.report}),
+		// Most runs have no news, and need no shares.
+		shares: sync.OnceValue(func() map[string]*v1alpha1.Report {
+			return reports.Shares(whole.cleaner, &v1alpha1.Report{Spec: *whole.report})
+		}),
 	}
 	for _, entry := range whole.report.ResourceInfo {
 		s.entries[entry.Namespace] = append(s.entries[entry.Namespace], entry)
@@ -183,7 +186,7 @@ func (s *split) messageFor(d destination) message {
 func (s *split) teamMessage(d destination) message {
 	report := &v1alpha1.ReportSpec{Action: s.whole.report.Action, Complete: s.whole.report.Complete, ScanTime: s.whole.report.ScanTime}
 	for _, namespace := range d.namespaces {
-		if share := s.shares[namespace]; share != nil {
+		if share := s.shares()[namespace]; share != nil {
 			report.ResourceInfo, report.New = append(report.ResourceInfo, share.Spec.ResourceInfo...), report.New+share.Spec.New
 		}
 	}
