@@ -1,4 +1,4 @@
 .PHONY: bench
 
-bench: ## Measure scans on a throwaway cluster of 50,000 objects; BENCH='-h' lists the options
+bench: ## Measure against the speed and memory targets, on a throwaway cluster that grows to 150,000 Pods; BENCH='-h' lists the options
 	go run ./hack/bench $(BENCH)

@@ -35,6 +35,7 @@ func steps() []step {
 	return []step{
 		{"small", (*bench).small}, {"floor", (*bench).againstFloor}, {"workloads", (*bench).workloads}, {"slow-link", (*bench).withLatency},
 		{"peers", (*bench).peers}, {"file", (*bench).fromFile}, {"largest", (*bench).largest},
+		{"report", (*bench).report}, {"deletions", (*bench).deletions},
 	}
 }
 

@@ -50,7 +50,8 @@ func (b *bench) againstCleaner() error {
 		name, path := "k8s-cleaner's script for "+kind, filepath.Join(checkout, "examples-unused-resources", kind, "orphaned_"+kind+".yaml")
 		rows, err := b.rows(1,
 			workload{name: name + ", run by k8s-cleaner", objects: b.objects(), run: func(m *meter) error { return b.runCleaner(m, path) }},
-			b.scan(name, unreferenced(b.loaded)/2, path, "--lua-memory=2Gi"),
+			// The scripts read only Pods, so they also find what the abandoned apps use.
+			b.scan(name, unreferenced(b.loaded)/2+b.loaded/period, path, "--lua-memory=2Gi"),
 		)
 		if err != nil {
 			return err
@@ -112,7 +113,7 @@ func (b *bench) runCleaner(m *meter, path string) (err error) {
 	var report v1alpha1.Report
 	err = b.cluster.Client.Get(b.ctx, client.ObjectKeyFromObject(cleaner), &report)
 	m.findings = len(report.Spec.ResourceInfo)
-	return err
+	return client.IgnoreNotFound(err) // It cannot write a Report of more than some 8,000 findings.
 }
 
 // removeCleaner also takes off the finalizer and removes the Report, because no controller is left to do that.
