@@ -75,7 +75,7 @@ func NewCluster(config *rest.Config) (*Cluster, error) {
 			return next
 		}
 		// This gzip reader is faster than the one in net/http.
-		return gzhttp.Transport(next, gzhttp.TransportEnableZstd(false))
+		return gzhttp.Transport(largeReads{next}, gzhttp.TransportEnableZstd(false))
 	}, config.WrapTransport)
 	var err error
 	if cluster.client, err = rest.UnversionedRESTClientFor(config); err != nil {

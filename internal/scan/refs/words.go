@@ -59,13 +59,16 @@ func words(raw string) iter.Seq2[string, bool] {
 // afterKindWord returns what follows the word for Secrets or ConfigMaps in a dotted setting, or "". For
 // "spark.driver.secrets.db-login", that is "db-login".
 func afterKindWord(word string) string {
-	for {
-		part, rest, found := strings.Cut(word, ".")
-		if !found || endsInConfig(strings.TrimSuffix(part, "s")) {
-			return rest
+	for start, i := 0, 0; i < len(word); i++ {
+		if word[i] != '.' {
+			continue
 		}
-		word = rest
+		if i-start >= len("secret") && endsInConfig(strings.TrimSuffix(word[start:i], "s")) {
+			return word[i+1:]
+		}
+		start = i + 1
 	}
+	return ""
 }
 
 // announcesNamespace reports whether a key, a variable or a flag is followed by a namespace.
