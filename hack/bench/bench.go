@@ -47,20 +47,33 @@ func (b *bench) small() error {
 	return err
 }
 
+// againstFloorFromEtcd has a cluster of its own, which reads all but the first page of a list from etcd. So does any API
+// server before 1.34, and a later one for a kind that has not changed since etcd was last compacted.
+func (b *bench) againstFloorFromEtcd() error {
+	if err := b.startCluster(map[string]string{"feature-gates": "ListFromCacheSnapshot=false"}); err != nil {
+		return err
+	}
+	return errors.Join(b.compareWithFloor(rowDefault+", later pages from etcd", &b.targets.wallFromEtcd, &b.targets.serverCPUFromEtcd), b.stopCluster())
+}
+
 func (b *bench) againstFloor() error {
+	return b.compareWithFloor(rowDefault, &b.targets.wall, &b.targets.serverCPU)
+}
+
+func (b *bench) compareWithFloor(name string, wallTarget, cpuTarget *target) error {
 	if err := b.growTo(b.namespaces * 2 / 5); err != nil {
 		return err
 	}
 	// These runs are short, so a collection of the API server's garbage weighs much in the one that it falls into.
-	rows, err := b.rows(3*b.runs, b.floor("JSON", acceptJSON), b.floor("protobuf", acceptProtobuf), b.scan(rowDefault, unreferenced(b.loaded)))
+	rows, err := b.rows(3*b.runs, b.floor("JSON", acceptJSON), b.floor("protobuf", acceptProtobuf), b.scan(name, unreferenced(b.loaded)))
 	if err != nil {
 		return err
 	}
 	floor, protobuf, scan := rows[0], rows[1], rows[2]
 	const figures = "%.2fx at %d objects (%.2fx the protobuf read)"
 	wall, cpu := ratio(scan.wall, floor.wall), ratio(scan.apiServer, floor.apiServer)
-	b.targets.wall.record(wall <= 1.5, figures, wall, b.objects(), ratio(scan.wall, protobuf.wall))
-	b.targets.serverCPU.record(cpu <= 1, figures, cpu, b.objects(), ratio(scan.apiServer, protobuf.apiServer))
+	wallTarget.record(wall <= 1.5, figures, wall, b.objects(), ratio(scan.wall, protobuf.wall))
+	cpuTarget.record(cpu <= 1, figures, cpu, b.objects(), ratio(scan.apiServer, protobuf.apiServer))
 	return nil
 }
 

@@ -21,7 +21,7 @@ func (b *bench) objects() int { return b.loaded * objectsPerNamespace }
 // objects of the others are modelled on those, and written straight into etcd.
 func (b *bench) growTo(namespaces int) error {
 	if b.cluster == nil {
-		if err := b.startCluster(); err != nil {
+		if err := b.startCluster(nil); err != nil {
 			return err
 		}
 	}

@@ -30,9 +30,10 @@ type step struct {
 	run  func(*bench) error
 }
 
-// steps are in order of size, because one cluster grows through them.
+// steps are in order of size, because one cluster grows through them. The first and the last two have their own.
 func steps() []step {
 	return []step{
+		{"floor-etcd", (*bench).againstFloorFromEtcd},
 		{"small", (*bench).small}, {"floor", (*bench).againstFloor}, {"workloads", (*bench).workloads}, {"slow-link", (*bench).withLatency},
 		{"peers", (*bench).peers}, {"file", (*bench).fromFile}, {"largest", (*bench).largest},
 		{"report", (*bench).report}, {"deletions", (*bench).deletions},

@@ -16,7 +16,7 @@ import (
 //go:embed *.yaml
 var cleaners embed.FS
 
-func (b *bench) startCluster() error {
+func (b *bench) startCluster(apiServerFlags map[string]string) error {
 	// With etcd 3.4 the API server reads every list from etcd, not from its watch cache.
 	etcd, err := testcluster.FindTool("bench-etcd")
 	if err != nil {
@@ -25,7 +25,9 @@ func (b *bench) startCluster() error {
 	if b.dir, err = os.MkdirTemp("", "gleaner-bench-"); err != nil {
 		return err
 	}
-	b.cluster, err = testcluster.Launch(testcluster.Options{CRDs: true, Etcd: etcd, EtcdFlags: map[string]string{"quota-backend-bytes": "8000000000"}})
+	b.cluster, err = testcluster.Launch(testcluster.Options{
+		CRDs: true, APIServerFlags: apiServerFlags, Etcd: etcd, EtcdFlags: map[string]string{"quota-backend-bytes": "8000000000"},
+	})
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(b.dir))
 	}

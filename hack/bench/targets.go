@@ -13,17 +13,20 @@ type target struct {
 
 type targets struct {
 	wall, serverCPU, peer, file, largest, report, deletions target
+	wallFromEtcd, serverCPUFromEtcd                         target
 }
 
 func newTargets() targets {
 	return targets{
-		wall:      target{what: "Default scan against the JSON read, wall time", goal: "1.5x"},
-		serverCPU: target{what: "The API server's CPU for it, against the same read", goal: "1.0x"},
-		peer:      target{what: "Unused ConfigMaps and Secrets against k8s-cleaner", goal: "15x faster"},
-		file:      target{what: "Peak memory, objects from a file", goal: "300 MiB"},
-		largest:   target{what: "Default scan of the largest cluster", goal: "linear within 20%, in 400 MiB"},
-		report:    target{what: "Writing a Report with 100,000 new findings", goal: "10 s"},
-		deletions: target{what: "10,000 deletions with closure, backup and verification", goal: "1.15x the rate limit's time"},
+		wall:              target{what: "Default scan against the JSON read, wall time", goal: "1.5x"},
+		serverCPU:         target{what: "The API server's CPU for it, against the same read", goal: "1.0x"},
+		wallFromEtcd:      target{what: "Wall time, when later pages come from etcd", goal: "1.5x"},
+		serverCPUFromEtcd: target{what: "The API server's CPU, when later pages come from etcd", goal: "1.0x"},
+		peer:              target{what: "Unused ConfigMaps and Secrets against k8s-cleaner", goal: "15x faster"},
+		file:              target{what: "Peak memory, objects from a file", goal: "300 MiB"},
+		largest:           target{what: "Default scan of the largest cluster", goal: "linear within 20%, in 400 MiB"},
+		report:            target{what: "Writing a Report with 100,000 new findings", goal: "10 s"},
+		deletions:         target{what: "10,000 deletions with closure, backup and verification", goal: "1.15x the rate limit's time"},
 	}
 }
 
@@ -38,7 +41,7 @@ func (t *target) record(met bool, format string, args ...any) {
 
 func (t *targets) print() {
 	fmt.Println("\n| Measure | Measured | Target | |\n|---|---|---|---|")
-	for _, row := range []target{t.wall, t.serverCPU, t.peer, t.file, t.largest, t.report, t.deletions} {
+	for _, row := range []target{t.wall, t.serverCPU, t.wallFromEtcd, t.serverCPUFromEtcd, t.peer, t.file, t.largest, t.report, t.deletions} {
 		if row.measured == "" {
 			row.measured = "not measured"
 		}
