@@ -136,7 +136,7 @@ func TestTheCRDHasNoRuleThatLintLacks(t *testing.T) {
 		t.Fatal(err)
 	}
 	walk("spec", gjson.GetBytes(definition, "spec.versions.0.schema.openAPIV3Schema.properties.spec"))
-	if slices.Sort(rules); !slices.Equal(rules, []string{"actAfter", "exclude", "minAge", "quarantine", "resourceSelectors", "schedule", "timeout"}) {
+	if slices.Sort(rules); !slices.Equal(rules, []string{"actAfter", "exclude", "minAge", "notifications", "notifications", "quarantine", "resourceSelectors", "schedule", "timeout"}) {
 		t.Errorf("the CEL rules are on %v: repeat a new one in rules.go", rules)
 	}
 }
