@@ -26,7 +26,7 @@ import (
 // namespacesAtOnce is the number of namespaces whose shares are written together.
 const namespacesAtOnce = 8
 
-const overQuotaError = "the namespace's ResourceQuota has no room for further NamespacedReports, so only the first findings are listed"
+const cutShortError = "only the first findings are listed: the rest need further NamespacedReports, for which a ResourceQuota may have no room"
 
 // Refusal is the reason why one namespace's share is out of date.
 type Refusal struct {
@@ -178,14 +178,22 @@ func (s *Store) publish(ctx context.Context, cleaner *v1alpha1.Cleaner, share *v
 	if !slices.ContainsFunc(append(parts, first), func(each *v1alpha1.Report) bool { return stored.contents[each.Name] != wanted[each.Name] }) {
 		return nil
 	}
-	err = s.Save(ctx, cleaner, share)
-	if len(parts) == 0 || !apierrors.IsForbidden(err) || !strings.Contains(err.Error(), "exceeded quota") {
-		return err
+	if len(parts) == 0 {
+		return s.Save(ctx, cleaner, share)
 	}
-	// A share that says it is cut short is better than an old one that looks whole.
-	first.Spec.Parts, first.Spec.Complete, first.Spec.Errors = nil, false, []string{overQuotaError}
-	if stored.contents[first.Name] != contentOf(first) {
-		_ = s.Save(ctx, cleaner, first) // The refusal above is the cause to report.
+	// A share that says it is cut short is better than none, or an old one that looks whole. A new one is stored so before
+	// its parts, which could otherwise use up the quota.
+	short := &v1alpha1.Report{ObjectMeta: first.ObjectMeta, Spec: first.Spec}
+	short.Spec.Parts, short.Spec.Complete, short.Spec.Errors = nil, false, []string{cutShortError}
+	content, exists := stored.contents[first.Name]
+	if !exists {
+		if err := s.Save(ctx, cleaner, short); err != nil {
+			return err
+		}
+	}
+	err = s.Save(ctx, cleaner, share)
+	if exists && content != contentOf(short) && apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota") {
+		_ = s.Save(ctx, cleaner, short) // The refusal above is the cause to report.
 	}
 	return err
 }
