@@ -123,7 +123,7 @@ func (l *listing) read(ctx context.Context) error {
 			return next.read(ctx, bufio.NewReader(body))
 		})
 		switch {
-		case errors.Is(err, protolist.ErrUnknown):
+		case l.protobuf != nil && (errors.Is(err, protolist.ErrUnknown) || apierrors.IsNotAcceptable(err)):
 			l.protobuf = nil
 			continue
 		case l.token != "" && (apierrors.IsResourceExpired(err) || apierrors.IsGone(err)):

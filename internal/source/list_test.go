@@ -60,6 +60,8 @@ func testFaults(t *testing.T, config *rest.Config, query Query, bulk []string) {
 		"unavailable for a moment":       {status(503), 2, 3, nil},
 		"a token that has just expired":  {status(401), 2, 2, nil},
 		"unavailable":                    {status(503), 2, 99, anyError},
+		"protobuf is refused":            {status(406), 2, 2, nil},
+		"every format is refused":        {status(406), 2, 99, anyError},
 		"expired":                        {status(410), 2, 2, ErrRestart},
 		"cut early":                      {send(func(body string) string { return body[:100] }), 1, 1, nil},
 		"first answer cut between items": {lateCut, 1, 1, ErrRestart},
