@@ -20,7 +20,6 @@ import (
 	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/config/crd"
-	"gleaner.dev/gleaner/reports"
 )
 
 // definition is one of Gleaner's CRDs.
@@ -42,16 +41,11 @@ func definitions(tenants bool) []definition {
 }
 
 // updateCRDs installs this build's schemas. If RBAC forbids that, it logs the fact and uses the installed CRDs.
-func updateCRDs(ctx context.Context, c client.Client, options Options) error {
-	for _, each := range definitions(options.Tenants != nil) {
+func updateCRDs(ctx context.Context, c client.Client, tenants bool) error {
+	for _, each := range definitions(tenants) {
 		wanted := &unstructured.Unstructured{}
 		if err := yaml.Unmarshal([]byte(each.manifest), wanted); err != nil {
 			return err
-		}
-		if options.LeanReportSchema && each.kind.Kind == "Report" {
-			if err := reports.LeanSchema(wanted); err != nil {
-				return err
-			}
 		}
 		raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 		switch err := retry.OnError(retry.DefaultRetry, raced, func() error { return updateCRD(ctx, c, wanted, each.kind) }); {

@@ -69,7 +69,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	if options.UpdateCRDs {
-		if err := updateCRDs(ctx, direct, options); err != nil {
+		if err := updateCRDs(ctx, direct, options.Tenants != nil); err != nil {
 			return err
 		}
 	}

@@ -31,8 +31,6 @@ type Options struct {
 	ReadOnly bool
 	// UpdateCRDs brings the CRDs to this build's schema at start.
 	UpdateCRDs bool
-	// LeanReportSchema has UpdateCRDs leave out the schema of a Report's findings. See reports.LeanSchema.
-	LeanReportSchema bool
 
 	// Tenants, if set, has the controller serve NamespacedCleaners too.
 	Tenants *TenantOptions

@@ -33,7 +33,6 @@ func (f *controllerFlags) add(flags *pflag.FlagSet) {
 	flags.DurationVar(&o.LeaseDuration, "leader-elect-lease-duration", 15*time.Second, "How long the other replicas wait for a leader that has died")
 	flags.StringVar(&f.selector, "cleaner-selector", "", "Serve only the Cleaners that match this label `SELECTOR`; each selector has its own lease")
 	flags.BoolVar(&o.UpdateCRDs, "update-crds", true, "Bring Gleaner's CRDs up to date at start")
-	flags.BoolVar(&o.LeanReportSchema, "lean-report-schema", false, "Install the Report CRD without a schema for findings, which makes large Reports much cheaper for the API server")
 	flags.StringVar(&o.ClusterName, "cluster-name", "", "The `NAME` of this cluster in notifications")
 	flags.Var(&f.luaMemory, "lua-memory", "Memory budget of one script, such as 1Gi (default 256Mi)")
 	addKnowledgeFlag(flags, &f.knowledge)
@@ -80,8 +79,6 @@ func (f *controllerFlags) options() (controllers.Options, error) {
 	switch {
 	case f.resourceFormat != "string" && f.resourceFormat != "object":
 		err = fmt.Errorf("--report-resource-format is %q: use string or object", f.resourceFormat)
-	case options.LeanReportSchema && !options.UpdateCRDs:
-		err = errors.New("--lean-report-schema changes the Report CRD, which --update-crds=false forbids")
 	case options.BackupRetention <= 0:
 		err = errors.New("--backup-retention must be positive, such as 14d")
 	case options.LeaseDuration < time.Second:

@@ -84,19 +84,6 @@ func TestProcess(t *testing.T) {
 		w.left("denied", "a")
 	})
 
-	w.run("the lean Report schema lasts as long as its flag", func(w world) {
-		const path = "jsonpath={.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.resourceInfo.type}"
-		for _, start := range []struct{ lean, listType string }{{"true", ""}, {"false", "array"}} {
-			process, _ := w.controller("--lean-report-schema=" + start.lean)
-			w.create("lean-" + start.lean)
-			w.settles("lean-"+start.lean, "True/Succeeded")
-			if got := w.cluster.Kubectl(w, "get", "crd", "reports.apps.projectsveltos.io", "-o", path); got != start.listType {
-				w.Errorf("with --lean-report-schema=%s, resourceInfo has the type %q", start.lean, got)
-			}
-			process.Terminate()
-		}
-	})
-
 	w.run("the API server checks a Cleaner", checkValidation)
 }
 
