@@ -55,19 +55,8 @@ func (j *job) aggregate() {
 	if err != nil {
 		j.failScript(err)
 	}
-	j.dropScriptInputs()
+	j.leaveIndex() // The findings need its memory.
 	j.collect(flagged)
-}
-
-// dropScriptInputs lets go of what only the script needed, so that the findings can have its memory.
-func (j *job) dropScriptInputs() {
-	j.leaveIndex()
-	for feed := range j.feeds(lua.Selection{}) {
-		for i := range feed.kept {
-			j.trackMemory(-int64(len(feed.kept[i].bodies)))
-			feed.kept[i].bodies = nil
-		}
-	}
 }
 
 // host implements lua.Host: it gives the aggregated script the job's objects and references.
@@ -96,7 +85,7 @@ func (h host) Objects(selection lua.Selection) iter.Seq2[lua.Item, error] {
 				shape = feed.shape()
 			}
 			for _, packed := range feed.kept {
-				for e, body := range reader.all(packed, feed.kind, true) {
+				for e, body := range reader.all(packed, feed.kind) {
 					if selection.Candidates && !e.candidate || seen[objectShape{e.ID, shape}] {
 						continue
 					}

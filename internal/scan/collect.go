@@ -25,7 +25,7 @@ func (j *job) collect(flagged map[flaggedKey]flaggedVerdict) {
 	var rest unmeasured
 	for feed := range j.feeds(lua.Selection{}) {
 		for _, packed := range feed.kept {
-			for e := range reader.all(packed, feed.kind, false) {
+			for e := range reader.all(packed, feed.kind) {
 				if j.aggregated() {
 					key := flaggedKeyOf(e.ID)
 					verdict, isFlagged := flagged[key]

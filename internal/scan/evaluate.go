@@ -77,7 +77,7 @@ func (v *evaluator) evaluate(feed *selectorFeed, packed segment) {
 func (v *evaluator) unpack(feed *selectorFeed, packed segment) ([]entry, []lua.Input) {
 	var entries []entry
 	var inputs []lua.Input
-	for e, body := range v.reader.all(packed, feed.kind, true) {
+	for e, body := range v.reader.all(packed, feed.kind) {
 		obj, err := object.ParseAs(feed.kind.GroupKind, feed.kind.Version, string(body))
 		if err != nil {
 			feed.job.failObject(feed.selector, CauseUnreadable, err)

@@ -31,12 +31,10 @@ type entry struct {
 }
 
 // segment is a compressed batch of entries of one kind, with their JSON. Compression lets a scan hold a whole cluster in
-// a few megabytes.
-type segment struct {
-	entries, bodies []byte
-}
+// a few megabytes. Each entry is followed by its JSON, so the name and UID that both have are stored once.
+type segment []byte
 
-func (s segment) size() int64 { return int64(len(s.entries) + len(s.bodies)) }
+func (s segment) size() int64 { return int64(len(s)) }
 
 const (
 	flagCandidate = 1 << iota
@@ -48,19 +46,18 @@ const (
 
 // segmentWriter keeps its buffers from one segment to the next.
 type segmentWriter struct {
-	entries, bodies, scratch []byte
+	entries, scratch []byte
 }
 
 // full reports whether the segment should be flushed. A segment is also one batch for a script, so it is kept small.
-func (w *segmentWriter) full() bool { return len(w.entries)+len(w.bodies) >= 512<<10 }
+func (w *segmentWriter) full() bool { return len(w.entries) >= 512<<10 }
 
 func (w *segmentWriter) empty() bool { return len(w.entries) == 0 }
 
 // add stores no JSON when body is nil.
 func (w *segmentWriter) add(e *entry, body *object.Object) {
-	before := len(w.bodies)
-	if body != nil {
-		w.bodies = body.AppendJSON(w.bodies)
+	if w.scratch = w.scratch[:0]; body != nil {
+		w.scratch = body.AppendJSON(w.scratch)
 	}
 	var flags uint64
 	for i, set := range [...]bool{e.candidate, e.restored, e.low, e.Terminating, e.held} {
@@ -68,13 +65,14 @@ func (w *segmentWriter) add(e *entry, body *object.Object) {
 			flags |= 1 << i
 		}
 	}
-	for _, number := range [...]uint64{flags, uint64(len(w.bodies) - before), uint64(e.Created.Unix()), uint64(e.measuring), uint64(e.keptUntil.Unix())} {
+	for _, number := range [...]uint64{flags, uint64(len(w.scratch)), uint64(e.Created.Unix()), uint64(e.measuring), uint64(e.keptUntil.Unix())} {
 		w.entries = binary.AppendUvarint(w.entries, number)
 	}
 	w.entries = appendSize(w.entries, &e.size)
 	for _, field := range [...]string{e.Namespace, e.Name, e.UID, e.ResourceVersion, e.reason, e.message, e.app, e.risk, e.team, e.size.PartOf} {
 		w.entries = append(binary.AppendUvarint(w.entries, uint64(len(field))), field...)
 	}
+	w.entries = append(w.entries, w.scratch...)
 }
 
 func appendSize(dst []byte, size *impact.Impact) []byte {
@@ -92,31 +90,21 @@ func readSize(size *impact.Impact, number func() uint64) {
 }
 
 func (w *segmentWriter) flush() segment {
-	packed := segment{entries: w.compress(w.entries), bodies: w.compress(w.bodies)}
-	w.entries, w.bodies = w.entries[:0], w.bodies[:0]
-	return packed
-}
-
-func (w *segmentWriter) compress(data []byte) []byte {
-	w.scratch = s2.Encode(w.scratch[:cap(w.scratch)], data) //nolint:staticcheck // Its successor takes no block over 8 MiB, and an object in a file may be larger.
+	w.scratch = s2.Encode(w.scratch[:cap(w.scratch)], w.entries) //nolint:staticcheck // Its successor takes no block over 8 MiB, and an object in a file may be larger.
+	w.entries = w.entries[:0]
 	return append([]byte(nil), w.scratch...)
 }
 
-// segmentReader keeps its buffers from one segment to the next.
+// segmentReader keeps its buffer from one segment to the next.
 type segmentReader struct {
-	entries, bodies []byte
+	entries []byte
 }
 
-// all yields each entry, and its JSON if withBodies is set. Both are overwritten by the next iteration, but the entry's
+// all yields each entry and its JSON. Both are overwritten by the next iteration, but the entry's
 // strings may be kept.
-func (r *segmentReader) all(s segment, kind source.Kind, withBodies bool) iter.Seq2[*entry, []byte] {
+func (r *segmentReader) all(s segment, kind source.Kind) iter.Seq2[*entry, []byte] {
 	return func(yield func(*entry, []byte) bool) {
-		r.entries = decompress(r.entries, s.entries)
-		var bodies []byte
-		if withBodies {
-			r.bodies = decompress(r.bodies, s.bodies)
-			bodies = r.bodies
-		}
+		r.entries = decompress(r.entries, s)
 		rest := r.entries
 		number := func() uint64 {
 			value, width := binary.Uvarint(rest)
@@ -139,11 +127,8 @@ func (r *segmentReader) all(s segment, kind source.Kind, withBodies bool) iter.S
 				}
 				rest = rest[size:]
 			}
-			var body []byte
-			if withBodies {
-				body, bodies = bodies[:bodySize:bodySize], bodies[bodySize:]
-			}
-			if !yield(&e, body) {
+			body := rest[:bodySize:bodySize]
+			if rest = rest[bodySize:]; !yield(&e, body) {
 				return
 			}
 		}

@@ -191,7 +191,7 @@ func (b *builder) exists(kind targets, namespace, name string) bool {
 		return b.names.has(name)
 	}
 	space, knownSpace := b.spaces.numbers[namespace]
-	number, known := b.objects.numbers[objectKey{kind.number(), space, name}]
+	number, known := b.objects.find(objectKey{kind.number(), space, name})
 	_, found := b.candidates[number]
 	return knownSpace && known && found
 }

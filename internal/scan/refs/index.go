@@ -29,7 +29,7 @@ type Index struct {
 	packs  numbered[string]
 	// labelSets has the JSON of labels, and other texts that many objects share.
 	labelSets numbered[string]
-	objects   numbered[objectKey]
+	objects   objectTable
 	// edges are sorted by target when the index is sealed. outgoing has the indexes of the exact edges, sorted by referrer.
 	edges    []edge
 	outgoing []int32
@@ -39,11 +39,6 @@ type Index struct {
 
 	// builder is set to nil when the index is sealed.
 	builder *builder
-}
-
-type objectKey struct {
-	kind, namespace int32
-	name            string
 }
 
 // origin is the field that a reference comes from, as the numbers of its object and of its path.
@@ -193,7 +188,7 @@ func (x *Index) id(number int32) object.ID {
 func (x *Index) find(kind object.GroupKind, namespace, name string) (int32, bool) {
 	kindNumber, knownKind := x.kinds.numbers[kind]
 	space, knownSpace := x.spaces.numbers[namespace]
-	number, found := x.objects.numbers[objectKey{kindNumber, space, name}]
+	number, found := x.objects.find(objectKey{kindNumber, space, name})
 	return number, knownKind && knownSpace && found
 }
 
@@ -214,7 +209,7 @@ func (x *Index) numberTarget(kind targets, namespace, name string) int32 {
 }
 
 func (x *Index) numberKey(key objectKey) int32 {
-	if number, found := x.objects.numbers[key]; found {
+	if number, found := x.objects.find(key); found {
 		return number
 	}
 	key.name = strings.Clone(key.name)
