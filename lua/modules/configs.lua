@@ -34,12 +34,19 @@ local function in_data(ref, namespace)
   return ref.kind == "ConfigMap" and ref.group == "" and ref.namespace == namespace and string.sub(ref.path, 1, 4) == "data"
 end
 
+-- A ConfigMap that names many objects can have many referrers too, so they are read once.
+local in_use = {}
+
 -- Follows ConfigMaps that name each other, until one is in use. A very long chain counts as in use.
 local function leads_to_use(obj, first)
   local queue, seen = { first }, { [gleaner.key(obj)] = true, [gleaner.key(first)] = true }
   for place, id in ipairs(queue) do
+    if in_use[gleaner.key(id)] then return true end
     for _, ref in ipairs(gleaner.referrers(id)) do
-      if not in_data(ref, id.namespace) then return true end
+      if not in_data(ref, id.namespace) then
+        in_use[gleaner.key(id)] = true
+        return true
+      end
       if not seen[gleaner.key(ref)] then
         seen[gleaner.key(ref)] = true
         queue[#queue + 1] = ref

@@ -133,16 +133,23 @@ function usage.finder(selector)
   return function(kind, namespace, name) return keys[key(kind, namespace, name)] == true or only ~= nil and namespace ~= only end
 end
 
+-- Many routes can name one Service, and each of them is among its referrers.
+local service_makers = {}
+
 ---Returns a clause for after "But" if an operator may yet make a Service that does not exist; else nil.
 ---@param namespace string
 ---@param name string
 ---@return string?
 function usage.service_to_come(namespace, name)
-  local source = pods.namesake(namespace, name, 3)
-  for _, ref in ipairs(name ~= "" and gleaner.referrers({ group = "", kind = "Service", namespace = namespace, name = name }) or {}) do
-    if ref.pack then source = source or ref end
+  local key = (namespace or "") .. "/" .. name
+  if service_makers[key] == nil then
+    local source = pods.namesake(namespace, name, 3)
+    for _, ref in ipairs(name ~= "" and gleaner.referrers({ group = "", kind = "Service", namespace = namespace, name = name }) or {}) do
+      if ref.pack then source = source or ref end
+    end
+    service_makers[key] = source and gleaner.describe(source) or false
   end
-  return source and "the operator of " .. gleaner.describe(source) .. " may make the Service " .. name .. "."
+  return service_makers[key] and "the operator of " .. service_makers[key] .. " may make the Service " .. name .. "." or nil
 end
 
 ---Tells whether an Ingress's annotations have its controller answer by itself. Its backend is then a placeholder.
