@@ -137,7 +137,11 @@ func (h *handler) turnToScan(r request) (view, error) {
 		return view{}, err
 	}
 	change := map[string]any{"spec": map[string]any{"action": v1alpha1.ActionScan}}
-	return view{redirect: cleanerLink(cleaner.Name, "done", "scan")}, r.patch(r.Context(), cleaner, change)
+	done := "scan"
+	if helmOwnerOf(cleaner) != nil {
+		done = "scan-helm"
+	}
+	return view{redirect: cleanerLink(cleaner.Name, "done", done)}, r.patch(r.Context(), cleaner, change)
 }
 
 // confirmDelete changes the action of the Cleaner that was planned, in the generation that was planned.

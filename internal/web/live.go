@@ -29,6 +29,8 @@ type liveObject struct {
 	// restoredFrom is the ID of the backup that it came back from.
 	restoredFrom string
 	kept         *keptMark
+	// app is what its labels call its application.
+	app string
 }
 
 // keptMark is a person's wish to keep an object.
@@ -127,6 +129,7 @@ func (c cluster) readBatch(ctx context.Context, batch []object.ID) map[object.ID
 // newLiveObject copies its strings, which point into a page of the list.
 func newLiveObject(obj *object.Object) liveObject {
 	live := liveObject{uid: strings.Clone(obj.UID), created: obj.Created, restoredFrom: strings.Clone(obj.Annotations.Get(v1alpha1.RestoredAnnotation))}
+	live.app = strings.Clone(cmp.Or(obj.Labels.Get("app.kubernetes.io/instance"), obj.Labels.Get("app.kubernetes.io/name"), obj.Labels.Get("app")))
 	if mark := keepmark.Of(obj, time.Now()); mark.Keeps() {
 		live.kept = &keptMark{By: strings.Clone(cmp.Or(mark.Keeper(obj)))}
 		if mark.Value != "true" {
@@ -149,6 +152,8 @@ type liveRow struct {
 	Missing bool
 	// Keep is nil unless the visitor may keep the object.
 	Keep *keepForm
+	// labelledApp is the app in the object's labels.
+	labelledApp string
 }
 
 // Open reports whether the finding still waits for an answer.
@@ -162,7 +167,7 @@ func (r request) liveRows(rows []*row) []*liveRow {
 	live, shown := r.readLive(ids), make([]*liveRow, len(rows))
 	for i, row := range rows {
 		now, known := live[row.ID]
-		shown[i] = &liveRow{row: row, Missing: now.missing && !row.Gone()}
+		shown[i] = &liveRow{row: row, Missing: now.missing && !row.Gone(), labelledApp: now.app}
 		switch exists := known && !now.missing; {
 		case !exists:
 		case row.Gone() && now.uid != row.UID:

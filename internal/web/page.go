@@ -189,12 +189,13 @@ func (h *handler) begin(w http.ResponseWriter, status int, page string, layout l
 // notice maps the query parameter "done" to a fixed message, so that a crafted link cannot put its own text on a page.
 func notice(done string) string {
 	return map[string]string{
-		"schedule": "The schedule is saved.",
-		"enable":   "The policy is enabled. It only reports, and its first run starts at once.",
-		"keep":     "The object is kept. Runs leave it alone from now on, and the next one drops its finding.",
-		"unkeep":   "The object is no longer kept.",
-		"delete":   "The action is now Delete, from the next run on.",
-		"scan":     "The action is now Scan, which only reports.",
+		"schedule":  "The schedule is saved.",
+		"enable":    "The policy is enabled. It only reports, and its first run starts at once.",
+		"keep":      "The object is kept. Runs leave it alone from now on, and the next one drops its finding.",
+		"unkeep":    "The object is no longer kept.",
+		"delete":    "The action is now Delete, from the next run on.",
+		"scan":      "The action is now Scan, which only reports.",
+		"scan-helm": "The action is now Scan. Helm owns this Cleaner, so change the release's values too: its next upgrade may set Delete again.",
 	}[done]
 }
 

@@ -8,17 +8,15 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/object"
-	"gleaner.dev/gleaner/internal/run"
 	"gleaner.dev/gleaner/internal/scan/impact"
 	"gleaner.dev/gleaner/internal/text"
 )
 
 const (
-	week = 7 * 24 * time.Hour
-	// maxLiveRows is how many findings a team's page compares with the cluster, beside those that it shows.
-	maxLiveRows = 2000
+	// maxLiveLists bounds the lists, one for a kind in a namespace, by which a team's page compares its findings with the cluster.
+	// The findings that it shows are compared in any case.
+	maxLiveLists = 200
 	// topDue is how many deletions the page lists before its findings. A filter shows them all.
 	topDue = 10
 )
@@ -32,7 +30,7 @@ type teamPage struct {
 	AsksForNamespace bool
 	// BackupsLink leads to the backups of the chosen namespace. An administrator's menu has only the controller's.
 	BackupsLink string
-	Incomplete  []incompleteReport
+	Failing     []failingPolicy
 
 	// These count the findings that pass the filters, on all pages.
 	Open, Kept, DueCount int
@@ -50,7 +48,8 @@ type teamPage struct {
 	Forms        []*keepForm
 }
 
-type incompleteReport struct {
+// failingPolicy is a NamespacedCleaner that fails, or a share of an incomplete run, which has no Errors.
+type failingPolicy struct {
 	Policy, Namespace string
 	Errors            []cleanerError
 }
@@ -93,6 +92,10 @@ func (h *handler) team(r request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
+	cleaners, err := r.teamCleaners(namespaces)
+	if err != nil {
+		return view{}, err
+	}
 	page := teamPage{Path: r.URL.Path, Where: "All namespaces", OnlyDue: query.Get("due") != "", DueLink: relink(r.URL.Path, query, "due", "week")}
 	if namespaces[0] != metav1.NamespaceAll {
 		page.Where = text.Some(namespaces, 6)
@@ -101,47 +104,46 @@ func (h *handler) team(r request) (view, error) {
 	if chosen := query.Get("namespace"); chosen != "" && r.may(listSecrets(chosen)) {
 		page.BackupsLink = link("/backups", "namespace", chosen)
 	}
-	due := page.readReports(reports, query.Get("namespace"))
+	page.Failing = failingPolicies(reports, cleaners, query.Get("namespace"))
+	due := dueThisWeek(reports, cleaners)
 	fields := slices.DeleteFunc(filterFields(), func(f field) bool { return !slices.Contains([]string{"namespace", "app", "policy", "kind"}, f.Name) })
-	rows := page.narrow(rowsOf(reports), fields, query, r.search())
+	rows := rowsOf(reports)
+	live := readTeamRows(r, rows, due)
+	rows = page.narrow(rows, fields, query, r.search())
 	if page.OnlyDue {
 		rows = slices.DeleteFunc(rows, func(row *row) bool { _, isDue := due[row]; return !isDue })
 	}
-	page.fill(r, rows, due)
+	page.fill(r, rows, due, live)
 	return view{template: "team", title: "Findings", section: "team", data: page}, nil
 }
 
-// readReports notes the incomplete runs, and returns the findings that are due within a week.
-func (p *teamPage) readReports(reports []*report, namespace string) map[*row]time.Time {
-	due, now := map[*row]time.Time{}, time.Now()
-	for _, report := range reports {
-		if (!report.Spec.Complete || len(report.Spec.Errors) > 0) && cmp.Or(namespace, report.Namespace) == report.Namespace && len(p.Incomplete) < topDue {
-			p.Incomplete = append(p.Incomplete, incompleteReport{report.Policy(), report.Namespace, groupErrors(report.Spec.Errors)})
+// readTeamRows compares findings with the cluster, first those that are due and then the largest. Few policies name an app,
+// so it fills that in from the labels. It may change the rows, which belong to this request alone.
+func readTeamRows(r request, rows []*row, due map[*row]time.Time) map[*row]*liveRow {
+	notDue := func(row *row) int {
+		if _, isDue := due[row]; isDue {
+			return 0
 		}
-		for i := range report.rows {
-			if row := &report.rows[i]; report.Spec.Action == v1alpha1.ActionDelete && row.Outcome.Waits() {
-				if at := row.dueAt(); !at.After(now) {
-					due[row] = time.Time{}
-				} else if at.Before(now.Add(week)) {
-					due[row] = at
-				}
-			}
+		return 1
+	}
+	var wanted []*row
+	chosen, lists := r.URL.Query().Get("namespace"), map[object.ID]bool{}
+	for _, row := range slices.SortedFunc(slices.Values(rows), func(a, b *row) int { return cmp.Or(notDue(a)-notDue(b), largestFirst(a, b)) }) {
+		list := object.ID{Group: row.Group, Kind: row.Kind, Namespace: row.Namespace}
+		if cmp.Or(chosen, row.Namespace) == row.Namespace && (lists[list] || len(lists) < maxLiveLists) {
+			lists[list], wanted = true, append(wanted, row)
 		}
 	}
-	return due
-}
-
-// dueAt returns when a pending finding's wait ends, or zero if it waits only for further runs.
-func (r *row) dueAt() time.Time {
-	// Without actAfter, a Report has the end of minAge only in the guard's words.
-	if r.ActAt.IsZero() && strings.HasPrefix(r.OutcomeDetail, run.GuardMinAge) {
-		at, _ := time.Parse(time.RFC3339, r.OutcomeDetail[strings.LastIndex(r.OutcomeDetail, " ")+1:])
-		return at
+	live := map[*row]*liveRow{}
+	for _, now := range r.liveRows(wanted) {
+		if live[now.row] = now; now.App == "" {
+			now.App, now.searchText = now.labelledApp, now.searchText+"\n"+strings.ToLower(now.labelledApp)
+		}
 	}
-	return r.ActAt
+	return live
 }
 
-func (p *teamPage) fill(r request, rows []*row, due map[*row]time.Time) {
+func (p *teamPage) fill(r request, rows []*row, due map[*row]time.Time, live map[*row]*liveRow) {
 	var standing, deleted, dueRows []*row
 	for _, row := range rows {
 		if _, isDue := due[row]; isDue {
@@ -162,9 +164,7 @@ func (p *teamPage) fill(r request, rows []*row, due map[*row]time.Time) {
 	p.Pager, p.DeletedCount = newPager(p.Path, r.URL.Query(), len(standing)), len(deleted)
 	visible := onPage(standing, p.Pager)
 
-	rest := slices.Concat(dueRows, standing)
-	live := map[*row]*liveRow{}
-	for _, row := range r.liveRows(slices.Concat(visible, firstPage(deleted), rest[:min(len(rest), maxLiveRows)])) {
+	for _, row := range r.liveRows(slices.DeleteFunc(slices.Concat(visible, firstPage(deleted)), func(row *row) bool { return live[row] != nil })) {
 		live[row.row] = row
 	}
 	lookUp := func(row *row) *liveRow {

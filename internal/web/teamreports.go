@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"gleaner.dev/gleaner/api/tenancy"
 	"gleaner.dev/gleaner/api/v1alpha1"
@@ -53,6 +54,22 @@ func (r request) namespacedReports(namespace string) ([]*report, error) {
 		all = append(all, newTeamReport(whole))
 	}
 	return all, err
+}
+
+// teamCleaners returns the NamespacedCleaners that the visitor may list in the namespaces, by namespace and name.
+func (r request) teamCleaners(namespaces []string) (map[[2]string]*v1alpha1.Cleaner, error) {
+	each, err := inParallel(namespaces, func(namespace string) ([]tenancy.NamespacedCleaner, error) {
+		var list tenancy.NamespacedCleanerList
+		if err := r.client.List(r.Context(), &list, client.InNamespace(namespace)); !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) {
+			return list.Items, err
+		}
+		return nil, nil
+	})
+	cleaners := map[[2]string]*v1alpha1.Cleaner{}
+	for _, own := range slices.Concat(each...) {
+		cleaners[[2]string{own.Namespace, own.Name}] = own.Cleaner()
+	}
+	return cleaners, err
 }
 
 func newTeamReport(whole *v1alpha1.Report) *report {

@@ -60,6 +60,7 @@ func clientOptions() (client.Options, error) {
 	mapper := meta.NewDefaultRESTMapper(nil)
 	mapper.Add(v1alpha1.GroupVersion().WithKind("Cleaner"), meta.RESTScopeRoot)
 	mapper.Add(v1alpha1.GroupVersion().WithKind("Report"), meta.RESTScopeRoot)
+	mapper.Add(tenancy.GroupVersion().WithKind("NamespacedCleaner"), meta.RESTScopeNamespace)
 	mapper.Add(tenancy.GroupVersion().WithKind("NamespacedReport"), meta.RESTScopeNamespace)
 	mapper.Add(authorizationv1.SchemeGroupVersion.WithKind("SelfSubjectAccessReview"), meta.RESTScopeRoot)
 	mapper.Add(authorizationv1.SchemeGroupVersion.WithKind("SubjectAccessReview"), meta.RESTScopeRoot)

@@ -21,23 +21,37 @@ import (
 	"gleaner.dev/gleaner/internal/testing/testkit"
 )
 
-// TestDashboard is one browser session. Each step starts from the state in which the earlier steps left the cluster.
-func TestDashboard(t *testing.T) {
-	s := startScene(t)
-	b := testbrowser.Start(t, s.url)
-	for _, step := range []struct {
-		name string
-		run  func(*testing.T, *scene, *testbrowser.Browser)
-	}{
-		{"a refused user", refusedUser}, {"overview", overview}, {"filter by keyboard", filter}, {"detail", detail},
-		{"run now", runNow}, {"enable and reschedule", enable}, {"restore", restore},
+// step is part of one browser session. It starts from the state in which the earlier steps left the cluster.
+type step struct {
+	name string
+	run  func(*testing.T, *scene, *testbrowser.Browser)
+}
+
+func (s *scene) browse(t *testing.T, b *testbrowser.Browser, last ...step) {
+	s.addLeftovers(t)
+	for _, step := range append([]step{
+		{"a refused user", refusedUser}, {"overview", overview}, {"filter by keyboard", filter}, {"search as kubectl names objects", searchByName},
+		{"detail", detail}, {"run now", runNow}, {"enable and reschedule", enable}, {"restore", restore},
 		{"the plan of a new Cleaner", planOfNewCleaner}, {"the plan after the cap is raised", planAfterCapIsRaised},
 		{"the plan with minAge", planWithMinAge}, {"the plan after the selector is edited", planAfterSelectorIsEdited},
 		{"a confirmed run stays within the list", confirmedRunStaysWithinTheList}, {"the plan without rights", planWithoutRights},
-		{"a message full of markup", markup}, {"on a laptop", local}, {"the plan under a read-only controller", planUnderReadOnlyController},
-	} {
+		{"a message full of markup", markup}, {"going back after signing out", backAfterSignOut}, {"a failing script", failingScript},
+		{"counts after a deletion, and restores", countsAndRestores}, {"an administrator keeps", administratorKeeps}, {"from Scan to Delete", scanToDelete},
+	}, last...) {
 		t.Run(step.name, func(t *testing.T) { step.run(t, s, b) })
 	}
+}
+
+func TestDashboard(t *testing.T) {
+	s := startPlain(t)
+	s.browse(t, testbrowser.Start(t, s.url), step{"on a laptop", local}, step{"the plan under a read-only controller", planUnderReadOnlyController})
+}
+
+func TestDashboardOfTheChartBehindTLSWithTwoReplicas(t *testing.T) {
+	s := startFromChart(t)
+	s.browse(t, testbrowser.Start(t, s.url, s.ingress.Certificate()),
+		step{"double clicks", doubleClicks}, step{"a Cleaner that Helm owns", helmOwnsTheCleaner}, step{"teams", teams})
+	s.ingress.checkUse(t)
 }
 
 func refusedUser(t *testing.T, s *scene, b *testbrowser.Browser) {
@@ -79,8 +93,8 @@ func overview(t *testing.T, s *scene, b *testbrowser.Browser) {
 func filter(t *testing.T, _ *scene, b *testbrowser.Browser) {
 	b.Open(t, "/findings")
 	b.CheckLayout(t, "findings")
-	// Tab reaches the skip link first, then the link about the failing Cleaner, and then the search field.
-	testbrowser.Run(t, b, chromedp.KeyEvent(kb.Tab+kb.Enter+kb.Tab+kb.Tab))
+	// Tab reaches the skip link first, then those of the two outcomes and of the failing Cleaner, and then the search field.
+	testbrowser.Run(t, b, chromedp.KeyEvent(kb.Tab+kb.Enter+strings.Repeat(kb.Tab, 4)))
 	b.Load(t, chromedp.KeyEvent("password 2022"+kb.Enter))
 	testkit.Same(t, "shop staging", strings.ReplaceAll(b.Text(t, "td[data-label=Namespace]"), " | ", " "))
 

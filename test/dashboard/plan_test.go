@@ -161,8 +161,7 @@ func confirmedRunStaysWithinTheList(t *testing.T, s *scene, b *testbrowser.Brows
 }
 
 func planWithoutRights(t *testing.T, s *scene, b *testbrowser.Browser) {
-	s.Kubectl(t, "create", "clusterrole", "viewer", "--verb=get,list", "--resource=cleaners,reports")
-	s.Kubectl(t, "create", "clusterrolebinding", "viewer", "--clusterrole=viewer", "--serviceaccount=default:guest")
+	s.Kubectl(t, "create", "clusterrolebinding", "viewer", "--clusterrole=gleaner-viewer", "--serviceaccount=default:guest")
 	testcluster.Eventually(t, func() error {
 		return s.Exec(testcluster.Command{Tool: "kubectl", Args: []string{"get", "reports", "--as=system:serviceaccount:default:guest"}}).Err
 	})
@@ -174,6 +173,8 @@ func planWithoutRights(t *testing.T, s *scene, b *testbrowser.Browser) {
 	b.Open(t, "/cleaners/closed-previews/plan")
 	b.Expect(t, "#plan", "No run is offered")
 	testkit.Same(t, 0, len(b.Texts(t, "#run")))
+	b.Open(t, "/cleaners/unused-secrets")
+	b.ExpectNone(t, "main button, main .button")
 	b.SwitchTo(t, s.token(t, "ops"))
 }
 

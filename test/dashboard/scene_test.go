@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"gleaner.dev/gleaner/internal/testing/testchart"
 	"gleaner.dev/gleaner/internal/testing/testcluster"
 )
 
@@ -21,11 +22,41 @@ type scene struct {
 	controller *testcluster.Process
 	// url is the address of the controller's dashboard.
 	url string
+	// release and ingress are set if the chart installed the controller.
+	release testchart.Release
+	ingress *ingress
 }
 
-func startScene(t *testing.T) *scene {
+// startPlain runs one controller with every right, whose dashboard the browser reaches directly.
+func startPlain(t *testing.T) *scene {
 	t.Helper()
 	s := &scene{Cluster: testcluster.Start(t, testcluster.Options{CRDs: true})}
+	s.Kubectl(t, "create", "clusterrole", "gleaner-viewer", "--verb=get,list", "--resource=cleaners,reports")
+	s.startController(t)
+	return s
+}
+
+// chartValues let the controller delete ConfigMaps and Secrets, and nothing else. It takes the policies.
+const chartValues = `{replicaCount: 2, web: {enabled: true}, namespacedCleaners: {enabled: true}, policyDefaults: {enabled: false}, policies: {%s},
+  rbac: {extraRules: [{apiGroups: [""], resources: [configmaps, secrets], verbs: [delete]}]}}`
+
+// startFromChart runs two replicas with the chart's roles, behind a proxy that ends TLS.
+func startFromChart(t *testing.T) *scene {
+	t.Helper()
+	release := testchart.Start(t)
+	s := &scene{Cluster: release.Cluster, release: release}
+	// This controller alone fills the roles view, edit and admin. The others would add objects to every namespace.
+	s.Background(t, testcluster.Command{Tool: "kube-controller-manager", Args: []string{
+		"--kubeconfig", s.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--controllers=clusterrole-aggregation",
+	}})
+	release.Install(t, fmt.Sprintf(chartValues, ""))
+	s.ingress = startIngress(t, release.Run(t, "gleaner").Web, release.Run(t, "gleaner").Web)
+	s.url = s.ingress.URL
+	return s
+}
+
+func (s *scene) addLeftovers(t *testing.T) {
+	t.Helper()
 	s.Kubectl(t, "apply", "-f", testcluster.Path(t, "test", "dashboard", "testdata", "scene.yaml"))
 	s.addUnused(t, "shop", 14, 5)
 	s.addUnused(t, "payments", 9, 3)
@@ -34,7 +65,6 @@ func startScene(t *testing.T) *scene {
 	manifests := s.Must(t, testcluster.Command{Tool: "gleaner", Args: append([]string{"policies"}, policies...)})
 	// An @every schedule starts counting now, so no scheduled run happens during the test.
 	s.Apply(t, regexp.MustCompile(`(?m)^  schedule: .*$`).ReplaceAllString(manifests, `  schedule: "@every 6h"`))
-	s.startController(t)
 	s.run(t, policies...)
 
 	s.run(t, "closed-previews")
@@ -51,7 +81,6 @@ func startScene(t *testing.T) *scene {
 	s.run(t, policies...)
 	s.Kubectl(t, "wait", "--for=condition=Ready=False", "--timeout=5m", "cleaner/stale-jobs")
 	s.awaitReport(t, "stale-jobs")
-	return s
 }
 
 // startController returns once the dashboard answers.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"crypto/x509"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -194,6 +195,26 @@ func (b *Browser) Click(t testing.TB, selector string) {
 	t.Helper()
 	b.require(t, selector)
 	Run(t, b, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// DoubleClick clicks a form's button again while the browser waits for the first answer, which the server must hold back.
+// It returns the status of the page that follows.
+func (b *Browser) DoubleClick(t testing.TB, selector string) int {
+	t.Helper()
+	b.require(t, selector)
+	// The last click comes only if the machine was so slow that the second replaced the first before it was sent.
+	Run(t, b, chromedp.Evaluate[bool](fmt.Sprintf(`[0, 1000, 30000].forEach(ms => setTimeout(() => document.querySelector(%q).click(), ms)); window.clicked = true`, selector)))
+	var status int
+	testcluster.Eventually(t, func() (err error) {
+		ctx, cancel := context.WithTimeout(b.tab, browserTimeout)
+		defer cancel()
+		status, err = chromedp.Run(ctx, chromedp.Evaluate[int](`window.clicked || document.readyState != "complete" ? 0 : performance.getEntriesByType("navigation")[0].responseStatus`))
+		if err == nil && status == 0 {
+			err = errors.New("the next page has not loaded")
+		}
+		return err
+	})
+	return status
 }
 
 // require fails at once, where chromedp would wait for the element until its timeout.
