@@ -17,16 +17,11 @@ func (b *bench) report() error {
 	if err != nil {
 		return err
 	}
-	full, err := metric(output, "/schema=full", "wall-s")
-	if err != nil {
-		return err
+	seconds, err := metric(output, "wall-s")
+	if err == nil {
+		b.targets.report.record(seconds <= 10, "%.1f s", seconds)
 	}
-	figures := fmt.Sprintf("%.1f s", full)
-	if lean, err := metric(output, "/schema=lean", "wall-s"); err == nil {
-		figures += fmt.Sprintf(" (%.1f s with the lean schema)", lean)
-	}
-	b.targets.report.record(full <= 10, "%s", figures)
-	return nil
+	return err
 }
 
 func (b *bench) deletions() error {
@@ -34,7 +29,7 @@ func (b *bench) deletions() error {
 	if err != nil {
 		return err
 	}
-	times, err := metric(output, "", "x-rate-limit")
+	times, err := metric(output, "x-rate-limit")
 	if err == nil {
 		b.targets.deletions.record(times <= 1.15, "%.2fx", times)
 	}
@@ -61,12 +56,12 @@ func (b *bench) goBenchmark(pkg, name string) (string, error) {
 	return output.String(), err
 }
 
-// metric returns the figure before a unit, in the result of the benchmark whose name contains part.
-func metric(output, part, unit string) (float64, error) {
+// metric returns the figure before a unit, in a benchmark's result.
+func metric(output, unit string) (float64, error) {
 	for line := range strings.Lines(output) {
 		words := strings.Fields(line)
 		for i := 1; i < len(words); i++ {
-			if words[i] == unit && strings.Contains(words[0], part) {
+			if words[i] == unit {
 				return strconv.ParseFloat(words[i-1], 64)
 			}
 		}

@@ -52,7 +52,7 @@ func (m team) sees(t *testing.T) {
 	m.wantRefused(t, "kubectl get reports")
 	m.wantRefused(t, "gleaner report unused-configmaps")
 
-	const scan = "gleaner scan unused-configmaps --min-age 0"
+	const scan = "gleaner scan unused-configmaps"
 	without := m.try(m.name, scan)
 	testkit.Same(t, 2, without.Code)
 	testkit.Holds(t, "the error", without.Stderr, "--namespace-only")
@@ -128,7 +128,7 @@ func (m team) browses(t *testing.T, b *testbrowser.Browser) {
 	testkit.Same(t, []string{"scratch"}, b.Texts(t, "#backups [data-label=Cleaner]"))
 	b.Follow(t, "#backups a")
 	m.wantOnlyOwn(t, "the backup's page", b.HTML(t), "scratch", "notes")
-	b.Follow(t, "#objects button")
+	b.Follow(t, "#objects tr:last-child button")
 	b.Expect(t, "#outcome", "1 object restored")
 	testkit.Same(t, m.name, m.do(t, "kubectl get configmap TEAM-scratch -o jsonpath={.data.owner}"))
 
