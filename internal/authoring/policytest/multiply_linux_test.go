@@ -130,6 +130,13 @@ func (m *mould) renamer(spread bool) func([]byte) []byte {
 		choose(namespaces, reserved, chosen)
 	}
 	choose(names, reserved, chosen)
+	// A name such as "data" is also a key, so it is renamed only where it is certainly a name.
+	var wholeNames []string
+	for _, name := range names {
+		if !spread && name != "" && !slices.ContainsFunc(wordsOf(name), func(word string) bool { return chosen[word] || slices.Contains(wordsOf(fixedWords), word) }) {
+			wholeNames = append(wholeNames, `"name":"`+name+`"`, `"name":"`+name+serial+`"`)
+		}
+	}
 
 	token := regexp.MustCompile(`\\u[0-9a-f]{4}|\\.|[A-Za-z0-9]+`)
 	// An object can be named like its namespace. These are the places in which such a word is the namespace.
@@ -147,6 +154,7 @@ func (m *mould) renamer(spread bool) func([]byte) []byte {
 		if spread {
 			return text
 		}
+		text = []byte(strings.NewReplacer(wholeNames...).Replace(string(text)))
 		return asNamespace.ReplaceAllFunc(text, func(place []byte) []byte {
 			for _, word := range wordsOf(strings.Join(namespaces, " ")) {
 				place = bytes.ReplaceAll(place, []byte(word+serial), []byte(word))
