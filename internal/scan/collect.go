@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
@@ -11,7 +12,10 @@ import (
 	"gleaner.dev/gleaner/lua"
 )
 
-const defaultReason = "Matched"
+const (
+	defaultReason = "Matched"
+	manyFindings  = 50_000
+)
 
 // collect turns the candidates that the feeds have stored into findings. With an aggregated script, it takes only
 // those that the script flagged. A finding's identity is always the one that was listed, never the one that a
@@ -20,6 +24,7 @@ func (j *job) collect(flagged map[flaggedKey]flaggedVerdict) {
 	if j.aggregated() && len(flagged) == 0 {
 		return
 	}
+	makeRoomFor(len(flagged))
 	findings := make([]Finding, 0, len(flagged))
 	var reader segmentReader
 	var rest unmeasured
@@ -47,6 +52,14 @@ func (j *job) collect(flagged map[flaggedKey]flaggedVerdict) {
 	j.warnOfUnselected(flagged)
 	j.result.Findings = sortAndMerge(findings)
 	j.finishMeasuring(&rest)
+}
+
+// makeRoomFor returns unused memory to the system before a long list of findings is made. The list is one block, which
+// does not fit in the gaps that a scan leaves in the heap.
+func makeRoomFor(findings int) {
+	if findings >= manyFindings {
+		debug.FreeOSMemory()
+	}
 }
 
 func (j *job) applyVerdict(e *entry, verdict flaggedVerdict) {

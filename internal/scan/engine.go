@@ -2,7 +2,6 @@ package scan
 
 import (
 	"context"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -15,8 +14,6 @@ import (
 	"gleaner.dev/gleaner/knowledge"
 	"gleaner.dev/gleaner/lua"
 )
-
-const manyFindings = 50_000
 
 // Engine scans one source. It is safe for concurrent use.
 type Engine struct {
@@ -88,10 +85,7 @@ func (e *Engine) Scan(ctx context.Context, options Options, cleaners ...*v1alpha
 		results[i] = <-request.result
 		findings += len(results[i].Findings)
 	}
-	if findings >= manyFindings {
-		// Callers join the results in one large list, which would not fit in the gaps that the scan leaves in the heap.
-		debug.FreeOSMemory()
-	}
+	makeRoomFor(findings) // Callers join the results.
 	unifyGapMessages(results)
 	return results
 }
