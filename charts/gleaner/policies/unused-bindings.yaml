@@ -35,8 +35,7 @@ spec:
 
       -- RBAC goes by an account's name alone. One that is impersonated, as Flux does, needs no object, and an operator may make one later.
       -- Returns a clause for after "But", or nil.
-      local function may_act_as(namespace, name)
-        if not namespace or (name or "") == "" then return nil end
+      local function doubt_about(namespace, name)
         local account = { group = "", kind = "ServiceAccount", namespace = namespace, name = name }
         local fact = marks.fact(account, "used")
         if fact then return "that account needs no object. " .. marks.cite(fact) end
@@ -45,6 +44,16 @@ spec:
         end
         local namesake = pods.namesake(namespace, name, 2)
         return namesake and "the operator of " .. gleaner.describe(namesake) .. " may make that account."
+      end
+
+      -- Many bindings can name one account, and each of them is among its referrers.
+      local doubts = {}
+
+      local function may_act_as(namespace, name)
+        if not namespace or (name or "") == "" then return nil end
+        local key = namespace .. "/" .. name
+        if doubts[key] == nil then doubts[key] = doubt_about(namespace, name) or false end
+        return doubts[key]
       end
 
       function evaluate()
