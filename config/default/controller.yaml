@@ -55,6 +55,7 @@ rules:
     verbs: [get, list, create, update, patch, delete]
 ---
 # Whoever has view, edit or admin in a namespace reads its NamespacedReports. None of those roles may write one.
+# They also read NamespacedCleaners when those are off, since a kind that a team cannot list lowers its scans' confidence.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -67,7 +68,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [gleaner.dev]
-    resources: [namespacedreports]
+    resources: [namespacedreports, namespacedcleaners]
     verbs: [get, list, watch]
 
 ---

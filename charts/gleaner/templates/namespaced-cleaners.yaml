@@ -36,16 +36,6 @@ subjects:
     name: {{ include "gleaner.serviceAccountName" . }}
     namespace: {{ .Release.Namespace | quote }}
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: {{ $name }}-viewer
-  labels: {{- include "gleaner.labelsWith" (list . (dict "gleaner.dev/ignore" "true" "rbac.authorization.k8s.io/aggregate-to-view" "true")) | nindent 4 }}
-rules:
-  - apiGroups: [gleaner.dev]
-    resources: [namespacedcleaners]
-    verbs: [get, list, watch]
----
 # The status and the reports stay the controller's alone.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -26,6 +26,7 @@ subjects:
     namespace: {{ .Release.Namespace | quote }}
 ---
 # Whoever has view, edit or admin in a namespace reads its NamespacedReports. None of those roles may write one.
+# They also read NamespacedCleaners when those are off, since a kind that a team cannot list lowers its scans' confidence.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -33,6 +34,6 @@ metadata:
   labels: {{- include "gleaner.labelsWith" (list . (dict "gleaner.dev/ignore" "true" "rbac.authorization.k8s.io/aggregate-to-view" "true")) | nindent 4 }}
 rules:
   - apiGroups: [gleaner.dev]
-    resources: [namespacedreports]
+    resources: [namespacedreports, namespacedcleaners]
     verbs: [get, list, watch]
 {{- end }}
