@@ -44,6 +44,7 @@ func TestAccess(t *testing.T) {
 			if strings.Contains(got.body, "hunter2") || strings.Contains(got.body, secretValue) {
 				t.Errorf("%s shows the password", line)
 			}
+			testkit.Same(t, "no-store", got.header.Get("Cache-Control"))
 			if policy := got.header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none';") || strings.Contains(policy, "script-src") {
 				t.Errorf("%s has the policy %q", line, policy)
 			}

@@ -35,8 +35,7 @@ func (s *scene) browse(t *testing.T, b *testbrowser.Browser, last ...step) {
 		{"the plan of a new Cleaner", planOfNewCleaner}, {"the plan after the cap is raised", planAfterCapIsRaised},
 		{"the plan with minAge", planWithMinAge}, {"the plan after the selector is edited", planAfterSelectorIsEdited},
 		{"a confirmed run stays within the list", confirmedRunStaysWithinTheList}, {"the plan without rights", planWithoutRights},
-		{"a message full of markup", markup}, {"going back after signing out", backAfterSignOut}, {"a failing script", failingScript},
-		{"counts after a deletion, and restores", countsAndRestores}, {"an administrator keeps", administratorKeeps}, {"from Scan to Delete", scanToDelete},
+		{"a message full of markup", markup}, {"going back after signing out", backAfterSignOut},
 	}, last...) {
 		t.Run(step.name, func(t *testing.T) { step.run(t, s, b) })
 	}
@@ -50,6 +49,8 @@ func TestDashboard(t *testing.T) {
 func TestDashboardOfTheChartBehindTLSWithTwoReplicas(t *testing.T) {
 	s := startFromChart(t)
 	s.browse(t, testbrowser.Start(t, s.url, s.ingress.Certificate()),
+		step{"a failing script", failingScript}, step{"counts after a deletion, and restores", countsAndRestores},
+		step{"an administrator keeps", administratorKeeps}, step{"from Scan to Delete", scanToDelete},
 		step{"double clicks", doubleClicks}, step{"a Cleaner that Helm owns", helmOwnsTheCleaner}, step{"teams", teams})
 	s.ingress.checkUse(t)
 }
@@ -216,8 +217,9 @@ spec:
 	b.CheckLayout(t, "html-report")
 }
 
-func local(t *testing.T, s *scene, b *testbrowser.Browser) {
-	s.create(t, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "search", Name: "one-more"}})
+// openLocal starts "gleaner dashboard", and signs the browser in there.
+func (s *scene) openLocal(t *testing.T, b *testbrowser.Browser) *testcluster.Process {
+	t.Helper()
 	dashboard := s.Background(t, testcluster.Command{Tool: "gleaner", Args: []string{"dashboard"}})
 	var link []string
 	testcluster.Eventually(t, func() error {
@@ -227,9 +229,16 @@ func local(t *testing.T, s *scene, b *testbrowser.Browser) {
 		return nil
 	})
 	b.Base = link[1]
+	t.Cleanup(func() { b.Base = s.url })
 	testkit.Same(t, http.StatusUnauthorized, b.Open(t, "/"))
 	testkit.Same(t, http.StatusOK, b.Open(t, link[2]))
 	testkit.Same(t, b.Base+"/", testbrowser.Run(t, b, chromedp.Location()))
+	return dashboard
+}
+
+func local(t *testing.T, s *scene, b *testbrowser.Browser) {
+	s.create(t, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "search", Name: "one-more"}})
+	dashboard := s.openLocal(t, b)
 	b.Open(t, "/cleaners/unused-configmaps")
 	b.Follow(t, "#run button")
 	b.Await(t, "#last", "32 findings")

@@ -219,4 +219,12 @@ func helmOwnsTheCleaner(t *testing.T, s *scene, b *testbrowser.Browser) {
 	b.Expect(t, "#helm", "Helm owns this Cleaner", "helm upgrade gleaner CHART -n gleaner-system --reuse-values --set policies.completed-jobs.action=Delete")
 	b.Expect(t, "#rights", "The controller may not delete jobs")
 	b.CheckLayout(t, "to-delete-helm")
+
+	// A laptop does not have the controller's credentials, and asks about its account instead.
+	s.openLocal(t, b)
+	b.Open(t, "/cleaners/completed-jobs/delete")
+	b.Expect(t, "#rights", "The controller may not delete jobs")
+	b.Open(t, "/cleaners/unused-secrets/delete")
+	b.Expect(t, "#confirm", "Change the action")
+	b.ExpectNone(t, "#rights")
 }
