@@ -45,19 +45,26 @@ func TestUpgradeUnderAnOlderCRD(t *testing.T) {
 	r := release{testchart.Start(t)}
 	r.Install(t, "{policyDefaults: {enabled: false}}")
 	r.AwaitCRDs(t)
-	for _, field := range []string{"actAfter", "maxPerRun", "quarantine", "wholeApps"} {
+	for _, field := range []string{
+		"actAfter", "maxPerRun", "namespacedReports", "quarantine", "wholeApps",
+		"notifications/items/x-kubernetes-validations", "notifications/items/properties/digest", "notifications/items/properties/perTeam",
+	} {
 		r.Kubectl(t, "patch", "crd", "cleaners.apps.projectsveltos.io", "--type=json",
 			"-p", `[{"op": "remove", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/`+field+`"}]`)
 	}
-	const values = "{policies: {unused-configmaps: {action: Delete}, workloads-at-zero: {action: Delete, quarantine: 3d}}}"
-	testkit.Holds(t, "the notes", r.Install(t, values), "lack actAfter, maxPerRun, quarantine, wholeApps", "run helm upgrade again")
+	const values = `{policies: {unused-configmaps: {action: Delete}, workloads-at-zero: {action: Delete, quarantine: 3d}},
+  policyDefaults: {namespacedReports: true, notifications: [{name: teams, type: Slack, perTeam: true, digest: "@daily", notificationRef: {name: slack}}]}}`
+	testkit.Holds(t, "the notes", r.Install(t, values),
+		"lack actAfter, maxPerRun, namespacedReports, quarantine, wholeApps, notifications.digest, notifications.perTeam", "run helm upgrade again")
 	r.wantFields(t, "cleaner/unused-configmaps", map[string]string{"spec.action": `"Delete"`, "spec.suspend": ""})
 	r.wantFields(t, "cleaner/workloads-at-zero", map[string]string{"spec.suspend": "true"})
 
 	r.Run(t, "gleaner")
 	r.AwaitReport(t, "unused-secrets")
 	testkit.Lacks(t, "the notes", r.Install(t, values), "older than this chart")
-	r.wantFields(t, "cleaner/unused-configmaps", map[string]string{"spec.actAfter": `"168h"`, "spec.maxPerRun": "25"})
+	r.wantFields(t, "cleaner/unused-configmaps", map[string]string{
+		"spec.actAfter": `"168h"`, "spec.maxPerRun": "25", "spec.namespacedReports": "true", "spec.notifications.0.perTeam": "true", "spec.notifications.0.digest": `"@daily"`,
+	})
 	r.wantFields(t, "cleaner/workloads-at-zero", map[string]string{"spec.quarantine": `"3d"`, "spec.suspend": ""})
 	testkit.Same(t, "yes", strings.TrimSpace(r.Kubectl(t, "auth", "can-i", "patch", "deployments", "-A", "--as=system:serviceaccount:"+r.Namespace+":gleaner")))
 }

@@ -107,17 +107,25 @@ added, so they are left out. A Cleaner that would delete more without one of the
 {{- range $field := include "gleaner.missingFields" $root | fromYamlArray }}
 {{- if and (get $spec $field) (has $field (list "quarantine" "wholeApps")) (eq $spec.action "Delete") }}{{ $_ := set $spec "suspend" true }}{{ end }}
 {{- $_ := unset $spec $field }}
+{{- if hasPrefix "notifications." $field }}
+{{- range $notifications }}{{ $_ := unset . (trimPrefix "notifications." $field) }}{{ end }}
+{{- end }}
 {{- end }}
 {{- toYaml $cleaner }}
 {{- end }}
 
-{{/* Lists the fields of a Cleaner's spec that this chart's CRD has and the installed one lacks. */}}
+{{/* Lists the fields of a Cleaner's spec, and of its notifications as notifications.FIELD, that this chart's CRD has and the installed one lacks. */}}
 {{- define "gleaner.missingFields" -}}
 {{- $missing := list }}
 {{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "cleaners.apps.projectsveltos.io" }}
 {{- $installed := (first .spec.versions).schema.openAPIV3Schema.properties.spec.properties }}
 {{- $shipped := (first ($.Files.Get "crds/cleaners.yaml" | fromYaml).spec.versions).schema.openAPIV3Schema.properties.spec.properties }}
 {{- range keys $shipped | sortAlpha }}{{ if not (hasKey $installed .) }}{{ $missing = append $missing . }}{{ end }}{{ end }}
+{{- with $known := dig "notifications" "items" "properties" dict $installed }}
+{{- range keys $shipped.notifications.items.properties | sortAlpha }}
+{{- if not (hasKey $known .) }}{{ $missing = append $missing (print "notifications." .) }}{{ end }}
+{{- end }}
+{{- end }}
 {{- end }}
 {{- toYaml $missing }}
 {{- end }}
