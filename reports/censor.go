@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,6 +26,9 @@ type censor struct {
 	taken map[string]bool
 	// authored holds the words of the scripts and params. It is nil if every word is accounted for without it.
 	authored map[string]bool
+	// deployer and quoted are set only for a built-in policy, whose phrases are known. deployer matches the name of what
+	// applied the object, and quoted an image, a branch or a label of the object's own, which only look like NAMESPACE/NAME.
+	deployer, quoted *regexp.Regexp
 }
 
 func newCensor(cleaner *v1alpha1.Cleaner, entries []v1alpha1.ResourceInfo) *censor {
@@ -38,7 +42,10 @@ func newCensor(cleaner *v1alpha1.Cleaner, entries []v1alpha1.ResourceInfo) *cens
 		seesOthers = seesOthers || selector.DesiredSets || len(selector.MetricQueries) > 0
 	}
 	if len(scripts) == 0 && policies.IsBuiltinScript(set.AggregatedSelection) {
-		return &censor{}
+		return &censor{
+			deployer: regexp.MustCompile(`\b(Application|Kustomization|HelmRelease|Helm release|kapp app|(?:inventory|parent), \w+) ([a-z0-9-]+)/[a-z0-9.-]*[a-z0-9]`),
+			quoted:   regexp.MustCompile(`(?:The image|the branch|cannot get) \S+|ago \(\S+:`),
+		}
 	}
 	c := &censor{own: map[[2]string]bool{}, taken: map[string]bool{}}
 	for i := range entries {
@@ -64,6 +71,9 @@ func newCensor(cleaner *v1alpha1.Cleaner, entries []v1alpha1.ResourceInfo) *cens
 }
 
 func (c *censor) allows(namespace, phrase string) bool {
+	if c.quoted != nil && strings.ContainsAny(phrase, "/_") {
+		phrase = c.quoted.ReplaceAllString(phrase, "")
+	}
 	if c.namesAnotherNamespace(namespace, phrase) {
 		return false
 	}
@@ -80,8 +90,25 @@ func (c *censor) sentences(namespace, message string) string {
 	if c.allows(namespace, message) {
 		return message
 	}
+	if message = c.withoutDeployers(namespace, message); c.allows(namespace, message) {
+		return message
+	}
 	kept := slices.DeleteFunc(strings.SplitAfter(message, ". "), func(sentence string) bool { return !c.allows(namespace, sentence) })
 	return strings.TrimSpace(strings.TrimSpace(strings.Join(kept, "")) + " " + Withheld)
+}
+
+// withoutDeployers drops the names of deployers that are in another namespace, as those of Flux and Argo CD usually are.
+// The sentence that names one is the whole of the evidence.
+func (c *censor) withoutDeployers(namespace, message string) string {
+	if c.deployer == nil {
+		return message
+	}
+	return c.deployer.ReplaceAllStringFunc(message, func(named string) string {
+		if parts := c.deployer.FindStringSubmatch(named); parts[2] != namespace {
+			return parts[1] + " (name withheld)"
+		}
+		return named
+	})
 }
 
 // words splits text at every character that the name of an object cannot usually hold.
@@ -109,24 +136,28 @@ func (c *censor) namesAnotherNamespace(own, text string) bool {
 		return name != own && name != "" && len(name) <= validation.DNS1123LabelMaxLength &&
 			!strings.ContainsFunc(name, func(r rune) bool { return r == '.' || unicode.IsUpper(r) })
 	}
-	previous := ""
+	previous, introduced := "", false
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isNameRune(r) && !strings.ContainsRune("/:_,;", r) }) {
 		token := strings.TrimRight(field, ".:,;")
-		if introducesNamespace(previous) && foreign(token) && !isProse(token) || slices.ContainsFunc(c.qualifiers(own, token), foreign) {
+		if introduced && foreign(token) && !isProse(token) || slices.ContainsFunc(c.qualifiers(own, token), foreign) {
 			return true
 		}
-		previous = strings.TrimSuffix(field, ":")
+		previous, introduced = field, introducesNamespace(previous, strings.TrimSuffix(field, ":"))
 	}
 	return false
 }
 
-func introducesNamespace(word string) bool {
+func introducesNamespace(previous, word string) bool {
+	if slices.Contains([]string{"any", "each", "every", "this"}, strings.ToLower(previous)) {
+		return false
+	}
 	return word == "-n" || word == "--namespace" || strings.EqualFold(word, "namespace") || strings.EqualFold(word, "namespaces")
 }
 
 // isProse reports whether a word after "namespace" continues the sentence, rather than naming one.
 func isProse(word string) bool {
-	return slices.Contains([]string{"and", "are", "can", "does", "has", "have", "is", "matches", "may", "of", "or", "that", "was", "which", "with"}, word)
+	return slices.Contains(strings.Fields(`and are at can contains does for has have holds is matches may mounts needs of or
+		references refers selects since that to uses was which with`), word)
 }
 
 // qualifiers returns the pieces of a token that stand where a namespace would.

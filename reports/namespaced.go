@@ -44,6 +44,8 @@ func ShareName(cleaner string) string {
 type subject struct {
 	name  string
 	owner metav1.OwnerReference
+	// isShare means that a part keeps its name when only the ages in its messages grow.
+	isShare bool
 }
 
 func ownerOf(cleaner *v1alpha1.Cleaner) metav1.OwnerReference {
@@ -58,7 +60,7 @@ func ownerOf(cleaner *v1alpha1.Cleaner) metav1.OwnerReference {
 
 func (s *Store) subjectOf(cleaner *v1alpha1.Cleaner) subject {
 	owner := ownerOf(cleaner)
-	return subject{name: s.nameFor(&owner), owner: owner}
+	return subject{name: s.nameFor(&owner), owner: owner, isShare: s.namespaced && owner.Kind == cleanerKind}
 }
 
 // nameFor returns the name of an owner's report. It is empty for an owner that has no report in this Store.

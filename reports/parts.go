@@ -34,11 +34,15 @@ func split(of subject, whole v1alpha1.ReportSpec, asObject bool) (*v1alpha1.Repo
 	sizes, sums, total := make([]int, len(findings)), make([][sha256.Size]byte, len(findings)), 0
 	for i := range findings {
 		findings[i].Resource.AsObject = asObject
-		encoded, err := json.Marshal(&findings[i])
+		finding, ageBytes := findings[i], 0
+		if of.isShare {
+			finding.Message, ageBytes = withoutAges(finding.Message)
+		}
+		encoded, err := json.Marshal(&finding)
 		if err != nil {
 			return nil, nil, err
 		}
-		sizes[i], sums[i] = len(encoded)+1, sha256.Sum256(encoded)
+		sizes[i], sums[i] = len(encoded)+ageBytes+1, sha256.Sum256(encoded)
 		total += sizes[i]
 	}
 

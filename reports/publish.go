@@ -132,25 +132,27 @@ func contentOf(report *v1alpha1.Report) [sha256.Size]byte {
 	spec := report.Spec
 	spec.ScanTime, spec.New, spec.ResourceInfo = nil, 0, slices.Clone(spec.ResourceInfo)
 	for i := range spec.ResourceInfo {
-		spec.ResourceInfo[i].Message = withoutAges(spec.ResourceInfo[i].Message)
+		spec.ResourceInfo[i].Message, _ = withoutAges(spec.ResourceInfo[i].Message)
 	}
 	encoded, _ := json.Marshal([]any{metav1.GetControllerOf(report), report.Spec.ScanTime != nil, spec}) // A spec holds nothing that JSON cannot.
 	return sha256.Sum256(encoded)
 }
 
 // withoutAges drops the durations from phrases such as "finished 3d4h ago" and "Pending for 20m", which grow by themselves.
-func withoutAges(message string) string {
+// room is the bytes to allow for them. It does not grow either, so that the boundaries between parts stay where they are.
+func withoutAges(message string) (rest string, room int) {
+	const longestAge = 12
 	if !strings.Contains(message, " ago") && !strings.Contains(message, "for ") {
-		return message
+		return message, 0
 	}
 	all := strings.Split(message, " ")
 	for i, word := range all {
 		_, isDuration := duration.Seconds(strings.TrimRight(word, ".,;"))
-		if isDuration && (i > 0 && all[i-1] == "for" || i+1 < len(all) && strings.HasPrefix(all[i+1], "ago")) {
-			all[i] = ""
+		if isDuration && len(word) <= longestAge && (i > 0 && all[i-1] == "for" || i+1 < len(all) && strings.HasPrefix(all[i+1], "ago")) {
+			all[i], room = "", room+longestAge
 		}
 	}
-	return strings.Join(all, " ")
+	return strings.Join(all, " "), room
 }
 
 // publish stores one namespace's share, unless it is there already.

@@ -77,11 +77,20 @@ func TestMessagesOfAShare(t *testing.T) {
 	}
 	// Only an aggregated script can have learnt the name of an object that is no finding.
 	check(aggregated, "It is old. Same data as agent", "It is old. "+reports.Withheld)
-	check(perObject, "Its label says agent", "Its label says agent")
+	for _, harmless := range []string{"Its label says agent", "No Pod in the namespace uses it", "This namespace forbids it"} {
+		check(perObject, harmless, harmless)
+	}
 	for _, harmless := range []string{
 		"No reference found. Delete it, or annotate it gleaner.dev/ignore=true if something reads it.", "The app shop/deployment/web has 0/3 Pods in its namespace.",
 		"Container web cannot get ghcr.io/acme/web:1 (ErrImagePull).", "Deployment shop/web refers to it (spec.env[DB_HOST]).",
+		"It expired 3d ago (janitor/ttl: 7d). Delete it, or extend that.", "It follows the branch refs/heads/main. Pin it.", "The image bitnami/redis has no tag.",
+		"Container web cannot get library/nginx:1 (ErrImagePull).", "But it has no list of namespaces at all.",
 	} {
 		check(builtIn(t), harmless, harmless)
 	}
+	check(builtIn(t), "Application argocd/web.v2 lists it as requiring pruning. But Application shop/new wants it. Pod ops/agent refers to it.",
+		"Application (name withheld) lists it as requiring pruning. But Application shop/new wants it. "+reports.Withheld)
+	check(builtIn(t), "Its inventory, ResourceGroup sync/root, no longer lists it.", "Its inventory, ResourceGroup (name withheld), no longer lists it.")
+	check(builtIn(t), "Application argocd/web wants Pod ops/agent.", reports.Withheld)
+	check(perObject, "The image ops/agent is old.", reports.Withheld)
 }

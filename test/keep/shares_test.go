@@ -2,9 +2,11 @@ package keep_test
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
@@ -16,6 +18,7 @@ import (
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/testing/testcluster"
 	"gleaner.dev/gleaner/internal/testing/testkit"
+	"gleaner.dev/gleaner/internal/testing/testslack"
 	"gleaner.dev/gleaner/reports"
 )
 
@@ -126,7 +129,7 @@ func largeShare(w world) {
 	}
 	w.limitReports("large-limited", 1)
 	lee, liv := w.member("lee", "view", "large"), w.member("liv", "view", "large-limited")
-	script := `evaluate: 'function evaluate() return {matching = true, message = string.rep("old ", 1000)} end'`
+	script := `evaluate: 'function evaluate() return {matching = true, message = string.rep("old ", 1000) .. math.floor(require("gleaner").age(obj)) .. "s ago."} end'`
 	w.cleaner("large", strings.Replace(configMapsOf("large"), "}", ", "+script+"}", 1), "namespacedReports: true")
 	w.run("large")
 	w.same("300", gjson.Get(w.gleaner(0, "report", "-n", "large", "-o", "json", lee).Stdout, "findings.#"))
@@ -139,6 +142,7 @@ func largeShare(w world) {
 		return w.get("namespacedreports", "-n", "large").Get("items.#.metadata.resourceVersion").Raw
 	}
 	before := versions()
+	time.Sleep(time.Second) // The ages in the messages grow.
 	w.run("large")
 	testkit.Same(w, before, versions())
 	w.kubectl("delete", "cleaner", "large")
@@ -163,7 +167,8 @@ func (w world) manyConfigMaps(set string, count int, namespaceOf func(int) strin
 	for i := range count {
 		creates.Go(func() error {
 			name := namespaceOf(i)
-			if err := w.release.Client.Create(w.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); client.IgnoreAlreadyExists(err) != nil {
+			namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{v1alpha1.SlackChannelAnnotation: fmt.Sprint("crew-", i%4)}}}
+			if err := w.release.Client.Create(w.Context(), namespace); client.IgnoreAlreadyExists(err) != nil {
 				return err
 			}
 			return w.release.Client.Create(w.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: fmt.Sprint("cm-", i), Labels: map[string]string{"set": set}}})
@@ -179,18 +184,33 @@ func quietRuns(w world, restart func()) {
 	w.manyConfigMaps("many", namespaces, func(i int) string { return fmt.Sprint("many-", i) })
 	// Each run raises the findings' count of occurrences, and the age in their messages. A share must follow neither.
 	script := `evaluate: 'function evaluate() return {matching = true, message = "Made " .. math.floor(require("gleaner").age(obj)) .. "s ago."} end'`
-	w.cleaner("many", strings.Replace(configMapsOf("many"), "}", ", "+script+"}", 1), "namespacedReports: true, action: Delete, occurrenceThreshold: 10")
-	wantWrites := func(want int) {
+	slack := testslack.Start(w)
+	if err := w.release.Client.Create(w.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.release.Namespace, Name: "slack"}, StringData: slack.Secret("ops")}); err != nil {
+		w.Fatal(err)
+	}
+	w.cleaner("many", strings.Replace(configMapsOf("many"), "}", ", "+script+"}", 1),
+		"namespacedReports: true, action: Delete, occurrenceThreshold: 10, notifications: [{name: teams, type: Slack, perTeam: true, notificationRef: {name: slack}}]")
+	// A run starts only after the one before has posted, so each check also covers the end of that one.
+	want := func(writes int, posts map[string]int) {
 		w.Helper()
 		before := w.writes()
 		w.run("many")
-		testkit.Same(w, want, w.writes()-before)
+		testkit.Same(w, writes, w.writes()-before)
+		testcluster.Eventually(w, func() error {
+			if got := slack.Counts(); !maps.Equal(got, posts) {
+				return fmt.Errorf("the channels have %v, want %v", got, posts)
+			}
+			return nil
+		})
 	}
-	wantWrites(namespaces)
-	wantWrites(0)
+	posts := map[string]int{"crew-0": 1, "crew-1": 1, "crew-2": 1, "crew-3": 1}
+	want(namespaces, posts)
+	want(0, posts)
 	restart()
-	wantWrites(0)
-	w.team("many", "many-7", "b")
-	wantWrites(1)
-	wantWrites(0)
+	want(0, posts)
+	w.kubectl("create", "configmap", "b", "-n", "many-7")
+	w.kubectl("label", "configmap", "b", "-n", "many-7", "set=many")
+	posts["crew-3"]++
+	want(1, posts)
+	want(0, posts)
 }
