@@ -107,6 +107,7 @@ func (r *reconciler) advance(ctx context.Context, cleaner *v1alpha1.Cleaner) (st
 		return !slices.ContainsFunc(cleaner.Spec.Notifications, func(wanted v1alpha1.Notification) bool { return wanted.Name == stored.Name })
 	})
 	fresh := edited(cleaner) || status.NextScheduleTime == nil
+	r.notifier.ShowRouting(ctx, cleaner, fresh)
 
 	slots, cannotRun := parseSchedule(cleaner)
 	if cannotRun == nil && fresh {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/act/backup"
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/scan/quarantine"
@@ -111,7 +110,7 @@ func (q Quarantine) undoCommand(id object.ID, record *quarantine.Record) string 
 	case record.Switch == "suspend":
 		return fmt.Sprintf(`kubectl patch %s -p '{"spec":{"suspend":false}}'`, name)
 	}
-	return fmt.Sprintf("kubectl annotate %s %s=true", name, v1alpha1.IgnoreKey)
+	return "gleaner keep " + name + " --reason TEXT"
 }
 
 // withoutQuarantine turns the copy of a deleted object back into what it was before its quarantine.

@@ -78,6 +78,21 @@ func TestTeamsHearOfTheirOwn(t *testing.T) {
 		testkit.Lacks(w, "#shop", slack.Messages("shop")[0], "billing", "unowned", w.report("routed").Backup)
 	})
 
+	w.run("the status says before any run that a webhook cannot route", func(w world) {
+		_, channel := w.teams()
+		w.cluster.Kubectl(w, "patch", "secret", channel.NotificationRef.Name, "-n", testcluster.Namespace, "-p", `{"stringData": {"SLACK_TOKEN": "", "SLACK_WEBHOOK_URL": "unused"}}`)
+		for name, digest := range map[string]string{"hooked": "", "hooked-digest": rarely} {
+			channel.Digest = digest
+			w.create(name, deletes, tells(channel, "a", "shop"))
+			w.await(name, func(c *v1alpha1.Cleaner) bool {
+				return strings.Contains(channelOf(c).Error, "perTeam needs a bot token")
+			})
+			w.edit(name, func(c *v1alpha1.Cleaner) { c.Spec.Notifications[0].PerTeam = false })
+			w.await(name, func(c *v1alpha1.Cleaner) bool { return channelOf(c).Error == "" })
+			w.neverRan(name)
+		}
+	})
+
 	w.run("a digest that is no schedule stops the Cleaner", func(w world) {
 		w.create("mistyped", tells(v1alpha1.Notification{Name: "teams", Type: v1alpha1.NotificationSlack, Digest: "61 * * * *"}, "a", "shop"))
 		w.settles("mistyped", "False/InvalidSchedule", "spec.notifications[0].digest", "61")
@@ -108,7 +123,8 @@ func TestTeamsHearOfTheirOwn(t *testing.T) {
 			w.await(name, func(c *v1alpha1.Cleaner) bool { return strings.Contains(channelOf(c).Error, "invalid_auth") })
 		}
 		w.cluster.Kubectl(w, "patch", "secret", channel.NotificationRef.Name, "-n", testcluster.Namespace, "-p", `{"stringData": {"SLACK_TOKEN": "`+testslack.Token+`"}}`)
-		w.awaitPosts(slack, map[string]int{"north": 1, "south": 1})
+		w.awaitPosts(slack, map[string]int{"north": 1, "south": 1, "ops": 1})
+		w.contains(slack.Messages("ops")[0], "Undo a run of remover")
 		w.contains(slack.Messages("south")[0], "south/old", "south-dev/stale", "1 deleted", "gleaner keep ConfigMap/old -n south")
 
 		w.await("finder", func(c *v1alpha1.Cleaner) bool { return channelOf(c).Error == "" })
@@ -116,10 +132,10 @@ func TestTeamsHearOfTheirOwn(t *testing.T) {
 		w.controller("--cleaner-selector=shard=a")
 		w.configMaps("north", "newer")
 		w.runNow("finder")
-		w.awaitPosts(slack, map[string]int{"north": 2, "south": 1})
+		w.awaitPosts(slack, map[string]int{"north": 2, "south": 1, "ops": 1})
 		testkit.Lacks(w, "the second digest", slack.Messages("north")[1], "north/old")
 		passed := time.Now().Add(2 * time.Second)
 		w.await("finder", func(c *v1alpha1.Cleaner) bool { return channelOf(c).NextDigestTime.After(passed) })
-		testkit.Same(w, map[string]int{"north": 2, "south": 1}, slack.Counts())
+		testkit.Same(w, map[string]int{"north": 2, "south": 1, "ops": 1}, slack.Counts())
 	})
 }

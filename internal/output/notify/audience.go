@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"slices"
 	"strings"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
@@ -15,6 +16,8 @@ type audience struct {
 	namespaces []string
 	// partial means that other findings go elsewhere. How many of these ones were resolved is then not known.
 	partial bool
+	// elsewhere counts what the run's backup undoes in the namespaces of teams, who do not get its ID.
+	elsewhere map[v1alpha1.Outcome]int
 }
 
 func (a audience) isTeam() bool { return len(a.namespaces) > 0 }
@@ -33,9 +36,9 @@ func keepCommand(finding *v1alpha1.ResourceInfo) string {
 	return command + " --reason TEXT"
 }
 
-// keepLines offers to keep an object that is still there.
+// keepLines offers to keep a finding's object.
 func keepLines(finding *v1alpha1.ResourceInfo) []line {
-	if command := keepCommand(finding); command != "" && !finding.Outcome.Removed() {
+	if command := keepCommand(finding); command != "" {
 		return []line{{before: "To keep it:", code: command}}
 	}
 	return nil
@@ -45,9 +48,11 @@ func anyKeepCommand() command {
 	return command{"Keep an object", "gleaner keep KIND/NAME -n NAMESPACE --reason TEXT [--until DATE]"}
 }
 
+func isThere(finding *v1alpha1.ResourceInfo) bool { return !finding.Outcome.Removed() }
+
 // teamCommands are the next steps that work with a team's rights.
 func (m message) teamCommands() (commands, hints []command) {
-	if len(m.findings) > 0 {
+	if slices.ContainsFunc(m.findings, isThere) {
 		commands = []command{anyKeepCommand()}
 	}
 	if m.cleaner.Spec.NamespacedReports || m.cleaner.Namespace != "" {

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -34,10 +35,41 @@ type book struct {
 type heard struct {
 	To       string    `json:"to,omitempty"`
 	ScanTime time.Time `json:"scanTime"`
-	// Fates lists the distinct values of fateOf. With ScanTime, that tells news apart without an entry for each finding.
-	Fates []string `json:"fates,omitempty"`
+	// Fates has the distinct values of fateOf. With ScanTime, that tells news apart without an entry for each finding.
+	Fates map[string]waiting `json:"fates,omitempty"`
 	// Problems is the fingerprint of the Cleaner's errors.
 	Problems string `json:"problems,omitempty"`
+}
+
+// waiting sums up the findings of one fate that a later run will act on. If either value grows, another has joined them.
+type waiting struct {
+	Count int       `json:"count,omitempty"`
+	Last  time.Time `json:"last,omitzero"`
+}
+
+func fatesOf(findings []v1alpha1.ResourceInfo) map[string]waiting {
+	fates := map[string]waiting{}
+	for i := range findings {
+		finding := &findings[i]
+		group := fates[fateOf(finding)]
+		if finding.Outcome.Waits() {
+			group.Count++
+		}
+		if hasActionDate(finding) && finding.ActAt.After(group.Last) {
+			group.Last = finding.ActAt.UTC()
+		}
+		fates[fateOf(finding)] = group
+	}
+	return fates
+}
+
+// exceptGrown forgets the fates that an older finding has come to share, as when maxPerRun quarantines a few in each run.
+func (h heard) exceptGrown(now map[string]waiting) heard {
+	h.Fates = maps.Clone(h.Fates)
+	maps.DeleteFunc(h.Fates, func(fate string, then waiting) bool {
+		return now[fate].Count > then.Count || now[fate].Last.After(then.Last)
+	})
+	return h
 }
 
 // fateOf is a finding's outcome, with the day on which it is due.
@@ -50,13 +82,25 @@ func fateOf(finding *v1alpha1.ResourceInfo) string {
 
 func (h heard) knows(finding *v1alpha1.ResourceInfo) bool {
 	found := reports.Finding("", finding)
-	return slices.Contains(h.Fates, fateOf(finding)) && !found.FirstSeen.After(h.ScanTime) && !found.WaitingSince.After(h.ScanTime)
+	_, told := h.Fates[fateOf(finding)]
+	return told && !found.FirstSeen.After(h.ScanTime) && !found.WaitingSince.After(h.ScanTime)
 }
 
 // pile holds what runs did in one namespace since its last digest, because the next Report no longer lists it.
 type pile struct {
 	Deeds    []deed                   `json:"deeds,omitempty"`
 	Unlisted map[v1alpha1.Outcome]int `json:"unlisted"`
+	// Backups are those of the newest runs, wherever they acted. Only the pile of no namespace has any.
+	Backups []string `json:"backups,omitempty"`
+}
+
+func (p *pile) isEmpty() bool { return len(p.Deeds)+len(p.Unlisted)+len(p.Backups) == 0 }
+
+func (b *book) pileOf(namespace string) *pile {
+	if b.Done[namespace] == nil {
+		b.Done[namespace] = &pile{Unlisted: map[v1alpha1.Outcome]int{}}
+	}
+	return b.Done[namespace]
 }
 
 // deed is an object that a run acted on.
@@ -100,21 +144,25 @@ func deedsOf(cleaner *v1alpha1.Cleaner, report *v1alpha1.Report) map[string][]de
 }
 
 // record adds a run's deeds once, however often it is called for that run.
-func (b *book) record(actions string, deeds map[string][]deed) {
+func (b *book) record(actions, backup string, deeds map[string][]deed) {
 	if len(deeds) == 0 || actions == b.Recorded {
 		return
 	}
 	b.Recorded = actions
 	b.Runs++
+	if backup != "" && !slices.Contains(b.pileOf("").Backups, backup) {
+		// One more than a digest lists tells it that there are others.
+		own := b.pileOf("")
+		own.Backups = append(own.Backups[max(0, len(own.Backups)-maxUndoCommands):], backup)
+	}
 	for namespace, added := range deeds {
-		done := cmp.Or(b.Done[namespace], &pile{Unlisted: map[v1alpha1.Outcome]int{}})
+		done := b.pileOf(namespace)
 		// A run that continues an interrupted one lists its objects again.
 		again := map[string]bool{}
 		for i := range added {
 			again[identity(&added[i].Entry)], added[i].Run = true, b.Runs
 		}
 		done.Deeds = append(slices.DeleteFunc(done.Deeds, func(old deed) bool { return again[identity(&old.Entry)] }), added...)
-		b.Done[namespace] = done
 	}
 }
 
@@ -160,7 +208,8 @@ func (b *book) told(p *part) {
 			delete(done.Unlisted, outcome)
 		}
 	}
-	if len(done.Deeds)+len(done.Unlisted) == 0 {
+	done.Backups = slices.DeleteFunc(done.Backups, func(backup string) bool { return slices.Contains(p.done.Backups, backup) })
+	if done.isEmpty() {
 		delete(b.Done, p.namespace)
 	}
 }

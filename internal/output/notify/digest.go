@@ -99,8 +99,9 @@ func (g *gathering) gather(ctx context.Context, report *v1alpha1.Report) Deliver
 		return delivery
 	}
 	status.Missed = nil
+	misrouted := g.checkRouting(ctx, g.channel)
 	if state.Series[g.series].Holder != g.holder {
-		state.Series[g.series].showIn(status, time.Now())
+		state.Series[g.series].showIn(status, misrouted, time.Now())
 		return delivery
 	}
 	posting := &round{gathering: g, started: time.Now(), before: *state.Series[g.series]}
@@ -109,7 +110,7 @@ func (g *gathering) gather(ctx context.Context, report *v1alpha1.Report) Deliver
 		delivery.Err, status.Error = err, err.Error()
 		return delivery
 	}
-	if after.showIn(status, time.Now()); status.Error != "" {
+	if after.showIn(status, misrouted, time.Now()); status.Error != "" {
 		delivery.Err = errors.New(status.Error)
 	} else {
 		delivery.Err = posting.refusals
@@ -140,7 +141,7 @@ func (g *gathering) enter(ctx context.Context, status *v1alpha1.NotificationStat
 		}
 		own, shared := l.Books[g.book], l.Series[g.series]
 		opened, own.Series = own.Series != g.series, g.series
-		own.record(actions, deeds)
+		own.record(actions, report.Spec.Backup, deeds)
 		for _, run := range missed {
 			own.Missed = appendMissed(own.Missed, &run)
 		}

@@ -163,8 +163,11 @@ func digestMessage(cluster, namespace string, d destination, parts []*part) mess
 		m.report.Action = v1alpha1.ActionDelete
 	}
 	m.report.Findings, m.total, m.colour = len(m.findings), totalImpact(m.report.ResourceInfo), m.pickColour()
+	if len(counts) == 0 && len(m.missed) == 0 {
+		counts = []string{"changes in teams' namespaces"}
+	}
 	m.headline = m.title("Gleaner's digest") + cmp.Or(joinNonEmpty(", ", counts...), "earlier runs")
-	m.counts, m.commands = "From "+text.Some(m.digest.cleaners, 10)+".", m.digestCommands(items)
+	m.counts, m.commands = "From "+text.Some(m.digest.cleaners, 10)+".", m.digestCommands(parts)
 	return m
 }
 
@@ -178,19 +181,16 @@ func (m *message) addItem(each item) {
 	}
 }
 
-func (m message) digestCommands(items []item) (commands []command) {
-	var backups []string
-	for _, each := range items {
-		if each.backup != "" && !slices.Contains(backups, each.backup) {
-			if backups = append(backups, each.backup); len(backups) <= maxUndoCommands {
-				commands = append(commands, command{"Undo a run of " + each.cleaner, reports.UndoCommand(m.cleaner, each.backup)})
-			}
+func (m message) digestCommands(parts []*part) (commands []command) {
+	for _, p := range parts {
+		for _, backup := range slices.Backward(p.done.Backups) {
+			commands = append(commands, command{"Undo a run of " + p.cleaner, reports.UndoCommand(m.cleaner, backup)})
 		}
 	}
-	if len(backups) > maxUndoCommands {
-		commands = append(commands, command{"The other backups", m.listBackupsCommand()})
+	if len(commands) > maxUndoCommands {
+		commands = append(commands[:maxUndoCommands], command{"The other backups", m.listBackupsCommand()})
 	}
-	if slices.ContainsFunc(items, func(each item) bool { return !each.Outcome.Removed() }) {
+	if slices.ContainsFunc(m.findings, isThere) {
 		commands = append(commands, anyKeepCommand())
 	}
 	return commands

@@ -151,11 +151,39 @@ func (f fixture) earlyDigest(t *testing.T) {
 	testkit.Same(t, map[string]int{"soon": 1, "later": 1}, slack.Counts())
 }
 
+func (f fixture) laterBatchInADigest(t *testing.T) {
+	slack, channel := f.slackTeams(t, map[string]string{"batched": "batched"})
+	c := f.newCircle(t, "digest-batches", channel)
+	remover := c.add("remover", "", "")
+	day := time.Now().Add(10 * 24 * time.Hour).UTC().Truncate(24 * time.Hour)
+	quarantined := func(name string, hour time.Duration) v1alpha1.ResourceInfo {
+		found := findingIn("batched", name, v1alpha1.OutcomeQuarantined)
+		found.ActAt = new(metav1.NewTime(day.Add(hour * time.Hour)))
+		return found
+	}
+	// All were found long ago, and all are due on one day.
+	for _, step := range []struct {
+		findings []v1alpha1.ResourceInfo
+		digests  int
+	}{
+		{[]v1alpha1.ResourceInfo{quarantined("a", 8)}, 1},
+		{[]v1alpha1.ResourceInfo{quarantined("a", 8), quarantined("b", 7)}, 2},
+		{[]v1alpha1.ResourceInfo{quarantined("b", 7), quarantined("c", 9)}, 3},
+		{[]v1alpha1.ResourceInfo{quarantined("b", 7)}, 3},
+	} {
+		c.ran(remover, v1alpha1.ActionDelete, step.findings...)
+		c.advance(true)
+		c.allLook()
+		testkit.Same(t, map[string]int{"batched": step.digests}, slack.Counts())
+	}
+}
+
 func (f fixture) fiftyDigests(t *testing.T) {
 	channels, want := map[string]string{}, map[string]int{}
 	for i := range 50 {
 		channels[fmt.Sprint("fifty-", i)], want[fmt.Sprint("team-", i)] = fmt.Sprint("#team-", i), 1
 	}
+	want["ops"] = 1
 	slack, channel := f.slackTeams(t, channels)
 	c := f.newCircle(t, "digest-fifty", channel)
 	for i := range 10 {
@@ -187,7 +215,9 @@ func (f fixture) fiftyDigests(t *testing.T) {
 	testkit.Same(t, want, slack.Counts())
 	testkit.Same(t, "", c.look(t.Context(), c.members[3]).Error)
 	testkit.Same(t, 0, slack.RateLimited())
-	for channel := range want {
+	testkit.Holds(t, "#ops", latest(t, slack, "ops"), "changes in teams' namespaces", "Undo a run of cleaner-9: `gleaner restore backup-7`")
+	testkit.Lacks(t, "#ops", latest(t, slack, "ops"), "fifty-")
+	for _, channel := range channels {
 		testkit.Holds(t, channel, latest(t, slack, channel), "5 new or updated, 5 deleted")
 	}
 }

@@ -68,7 +68,7 @@ func (m message) eventNote(finding *v1alpha1.ResourceInfo) string {
 	if reports.IsUnrestored(finding) && m.report.Backup != "" {
 		advice = " Run now: " + unrestoredObject(finding, m.report.Backup).Command
 	} else if finding.Outcome.Waits() {
-		advice = " To keep it, annotate it with " + v1alpha1.IgnoreKey + "=true."
+		advice = " To keep it: " + cmp.Or(keepCommand(finding), anyKeepCommand().line)
 	}
 	// If the note is too long, the evidence is cut and the advice stays whole.
 	return text.Clip(note, max(eventNoteBytes-len(advice), eventNoteBytes/4)) + advice

@@ -65,7 +65,7 @@ func summariseFor(readers audience, cluster string, cleaner *v1alpha1.Cleaner, r
 		return cmp.Or(cmp.Compare(urgencyRank(a), urgencyRank(b)), cmp.Compare(m.noveltyRank(a), m.noveltyRank(b)), impact.Compare(impactOf(a), impactOf(b)))
 	})
 	m.unrestored, m.total = m.unrestoredObjects(), totalImpact(report.ResourceInfo)
-	m.headline = m.title(cleaner.Name) + m.verdict()
+	m.headline = m.title(cleaner.Name) + joinNonEmpty("; ", m.verdict(), m.verdictElsewhere())
 	m.counts, m.colour, m.commands, m.hints = m.countLine(), m.pickColour(), m.undoAndKeepCommands(), m.reportAndRunCommands()
 	if m.isTeam() {
 		m.commands, m.hints = m.teamCommands()
@@ -153,11 +153,20 @@ func (m message) verdict() string {
 		return counts
 	case len(m.report.Errors) > 0:
 		return "the run failed"
-	case len(m.findings) == 0:
-		return "no findings"
-	default:
+	case len(m.findings) > 0:
 		return text.Count(len(m.findings), "finding")
+	case len(m.elsewhere) > 0:
+		return ""
+	default:
+		return "no findings"
 	}
+}
+
+func (m message) verdictElsewhere() string {
+	if len(m.elsewhere) == 0 {
+		return ""
+	}
+	return m.countOutcomes(m.elsewhere) + " in teams' namespaces"
 }
 
 func (m message) outcomeWords(outcome v1alpha1.Outcome) string {
@@ -182,7 +191,7 @@ func (m message) countLine() string {
 	if m.partial {
 		counts = fmt.Sprintf("Action: %s. %d new, %d in total.", m.action(), m.report.New, len(m.findings))
 		if !m.isTeam() {
-			counts += " Findings that go to a team are not counted."
+			counts += " These counts leave out the findings that go to a team."
 		}
 	}
 	if m.total.Sized() {
@@ -233,7 +242,7 @@ func (m message) undoAndKeepCommands() []command {
 		commands = append(commands, command{"Undo", reports.UndoCommand(m.cleaner, m.report.Backup)})
 	}
 	if m.outcomes[v1alpha1.OutcomePending]+m.outcomes[v1alpha1.OutcomeQuarantined] > 0 {
-		commands = append(commands, command{"Keep an object", "kubectl annotate KIND NAME -n NAMESPACE " + v1alpha1.IgnoreKey + "=true"})
+		commands = append(commands, anyKeepCommand())
 	}
 	return commands
 }

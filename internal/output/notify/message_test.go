@@ -38,7 +38,7 @@ func (f fixture) deletions(t *testing.T) {
 	deleted.Spec.Backup, deleted.Spec.ResourceInfo[1].FullResource = "unused-20260102", []byte("a copy")
 	for _, s := range allServices() {
 		before := f.posted(t, s, "unused", newReport(v1alpha1.ActionDelete, pending, blocked)).text
-		testkit.Holds(t, s.name, before, "1 pending deletion, 1 blocked", "seen in 1 of 3 runs", "gleaner.dev/ignore=true", "with its Delete action")
+		testkit.Holds(t, s.name, before, "1 pending deletion, 1 blocked", "seen in 1 of 3 runs", "gleaner keep KIND/NAME", "with its Delete action")
 		testkit.Lacks(t, s.name, before, "deleted", "gleaner restore")
 
 		after := f.posted(t, s, "unused", deleted)

@@ -44,6 +44,7 @@ func (m message) changes() *v1alpha1.MissedRun {
 		Time: *cmp.Or(m.report.ScanTime, &metav1.Time{}), Runs: 1, Backup: m.report.Backup, Outcomes: map[v1alpha1.Outcome]int{},
 		UnrestoredCount: len(m.unrestored), Unrestored: m.unrestored[:min(len(m.unrestored), maxMissedUnrestored)],
 	}
+	maps.Copy(run.Outcomes, m.elsewhere)
 	for _, finding := range m.findings {
 		if !finding.Outcome.Acted() {
 			continue
@@ -75,7 +76,10 @@ func appendMissed(missed []v1alpha1.MissedRun, run *v1alpha1.MissedRun) []v1alph
 // withoutRun copies the list without the entry for a run, which is there if an earlier attempt to post that run failed.
 func withoutRun(missed []v1alpha1.MissedRun, run *v1alpha1.MissedRun) []v1alpha1.MissedRun {
 	return slices.DeleteFunc(slices.Clone(missed), func(other v1alpha1.MissedRun) bool {
-		return run != nil && other.Runs == 1 && other.Time.Unix() == run.Time.Unix() && other.Backup == run.Backup && slices.Equal(other.Objects, run.Objects)
+		if run == nil || other.Runs != 1 || other.Time.Unix() != run.Time.Unix() || other.Backup != run.Backup {
+			return false
+		}
+		return slices.Equal(other.Objects, run.Objects) || len(other.Objects) == 0 && maps.Equal(other.Outcomes, run.Outcomes)
 	})
 }
 

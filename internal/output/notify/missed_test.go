@@ -47,7 +47,7 @@ func (f fixture) outcomesAndDates(t *testing.T) {
 	for _, s := range allServices() {
 		seen := f.posted(t, s, "unused", report)
 		testkit.Holds(t, s.name, seen.text, "1 deleted and restored, 1 possibly deleted by this run, 2 pending deletion, 1 removed by someone else",
-			"first pending deletion is due from 2026-01-09 03:04 UTC", "pending deletion from 2026-01-11 03:04 UTC", "gleaner.dev/ignore=true")
+			"first pending deletion is due from 2026-01-09 03:04 UTC", "pending deletion from 2026-01-11 03:04 UTC", "gleaner keep KIND/NAME")
 		if s.kind == v1alpha1.NotificationWebhook {
 			testkit.Same(t, `[["r","u","late","soon","g"],"2026-01-09T03:04:05Z"]`, gjson.GetBytes(seen.data, "[findings.#.name,firstActAt]").Raw)
 		}

@@ -90,12 +90,9 @@ func (b *book) parts(cleaner *v1alpha1.Cleaner, report *v1alpha1.Report, perTeam
 		of("").problems = []string{*cleaner.Status.FailureMessage}
 	}
 	for _, p := range parts {
-		p.action, p.next = report.Spec.Action, &heard{ScanTime: report.Spec.ScanTime.UTC()}
-		fates := map[string]bool{}
-		for i := range p.open {
-			fates[fateOf(&p.open[i])] = true
-		}
-		p.next.Fates, p.next.Problems = slices.Sorted(maps.Keys(fates)), fingerprintOf(&v1alpha1.ReportSpec{Errors: p.problems, Complete: true}).state
+		problems := fingerprintOf(&v1alpha1.ReportSpec{Errors: p.problems, Complete: true}).state
+		p.action, p.next = report.Spec.Action, &heard{ScanTime: report.Spec.ScanTime.UTC(), Fates: fatesOf(p.open), Problems: problems}
+		p.last = p.last.exceptGrown(p.next.Fates)
 	}
 	return parts
 }
@@ -115,7 +112,7 @@ func (p *part) hasNewProblems() bool {
 }
 
 func (p *part) hasNews() bool {
-	return len(p.done.Deeds)+len(p.done.Unlisted)+len(p.missed) > 0 || p.hasNewProblems() ||
+	return !p.done.isEmpty() || len(p.missed) > 0 || p.hasNewProblems() ||
 		slices.ContainsFunc(p.open, func(finding v1alpha1.ResourceInfo) bool { return !p.last.knows(&finding) })
 }
 

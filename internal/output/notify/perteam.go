@@ -105,7 +105,11 @@ func (s *split) readdress(d destination) {
 // news returns a namespace's fingerprint. It is not known if an incomplete run has nothing about the namespace.
 func (s *split) news(namespace string) (news fingerprint, known bool) {
 	if namespace == "" {
-		return fingerprintOf(s.rest(nil)), true
+		rest, elsewhere := s.rest(nil)
+		if news = fingerprintOf(rest); len(elsewhere) > 0 {
+			news.actions = hashSet([]string{news.actions, rest.Backup})
+		}
+		return news, true
 	}
 	report := s.whole.report
 	own := v1alpha1.ReportSpec{ResourceInfo: s.entries[namespace], Complete: true, ScanTime: report.ScanTime}
@@ -195,13 +199,14 @@ func (s *split) teamMessage(d destination) message {
 }
 
 func (s *split) restMessage(d destination) message {
-	return summariseFor(audience{partial: true}, s.whole.cluster, s.whole.cleaner, s.rest(d.namespaces))
+	rest, elsewhere := s.rest(d.namespaces)
+	return summariseFor(audience{partial: true, elsewhere: elsewhere}, s.whole.cluster, s.whole.cleaner, rest)
 }
 
 // rest is the Report with only the findings of no namespace and of the given ones. It also has every object that is in
-// use and not restored, because only an administrator can restore it.
-func (s *split) rest(namespaces []string) *v1alpha1.ReportSpec {
-	rest := *s.whole.report
+// use and not restored, because only an administrator can restore it. elsewhere counts the others that its backup holds.
+func (s *split) rest(namespaces []string) (_ *v1alpha1.ReportSpec, elsewhere map[v1alpha1.Outcome]int) {
+	rest, elsewhere := *s.whole.report, map[v1alpha1.Outcome]int{}
 	rest.ResourceInfo, rest.New, rest.Resolved = nil, 0, 0
 	for i := range s.whole.report.ResourceInfo {
 		entry := &s.whole.report.ResourceInfo[i]
@@ -209,8 +214,10 @@ func (s *split) rest(namespaces []string) *v1alpha1.ReportSpec {
 			if rest.ResourceInfo = append(rest.ResourceInfo, *entry); s.whole.isNew(entry) {
 				rest.New++
 			}
+		} else if rest.Backup != "" && isDeed(entry) {
+			elsewhere[entry.Outcome]++
 		}
 	}
 	rest.Findings = len(rest.ResourceInfo)
-	return &rest
+	return &rest, elsewhere
 }

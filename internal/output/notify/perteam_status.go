@@ -10,7 +10,7 @@ import (
 
 // These limits keep a status storable when hundreds of teams cannot be reached. Past them, entries keep only their counts.
 const (
-	maxDetailedTeams = 25
+	maxDetailedTeams = 10
 	briefErrorBytes  = 60
 )
 
@@ -33,6 +33,7 @@ func (t teamStatuses) list() []v1alpha1.TeamStatus {
 	for _, namespace := range slices.Sorted(maps.Keys(t)) {
 		team := *t[namespace]
 		if isOwed(team) {
+			// The Secret's channel comes first, so it keeps its restore commands.
 			if owed++; owed > maxDetailedTeams {
 				team.Error, team.Missed = text.Clip(team.Error, briefErrorBytes), countsOnly(team.Missed)
 			}
@@ -46,17 +47,15 @@ func (t teamStatuses) list() []v1alpha1.TeamStatus {
 
 func isOwed(team v1alpha1.TeamStatus) bool { return team.Error != "" || len(team.Missed) > 0 }
 
-// countsOnly merges all but the newest run, which a retry of that run must still recognise, and drops their names.
+// countsOnly drops the names, and merges all but the newest run, which a retry of that run must still recognise.
 func countsOnly(missed []v1alpha1.MissedRun) []v1alpha1.MissedRun {
-	if len(missed) < 2 {
-		return missed
+	for missed = slices.Clone(missed); len(missed) > 2; missed = missed[1:] {
+		missed[1] = mergeMissed(missed[0], missed[1])
 	}
-	older := missed[0]
-	for _, run := range missed[1 : len(missed)-1] {
-		older = mergeMissed(older, run)
+	for i := range missed {
+		missed[i].Objects, missed[i].Unrestored = nil, nil
 	}
-	older.Objects, older.Unrestored = nil, nil
-	return []v1alpha1.MissedRun{older, missed[len(missed)-1]}
+	return missed
 }
 
 // combineMissed turns the missed runs of several namespaces into one list, with one entry for each run.
@@ -71,6 +70,12 @@ func combineMissed(missed []v1alpha1.MissedRun) (combined []v1alpha1.MissedRun) 
 		merged := mergeMissed(combined[last], run)
 		if merged.Runs = max(combined[last].Runs, run.Runs); merged.Runs == 1 {
 			merged.Backup = max(combined[last].Backup, run.Backup)
+		}
+		// Only the Secret's channel has an entry with a backup, and that counts the whole run already.
+		for _, each := range []v1alpha1.MissedRun{combined[last], run} {
+			if each.Backup != "" {
+				merged.Outcomes, merged.UnrestoredCount, merged.Unrestored = each.Outcomes, each.UnrestoredCount, each.Unrestored
+			}
 		}
 		combined[last] = merged
 	}

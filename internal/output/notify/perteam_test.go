@@ -2,6 +2,7 @@ package notify_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -113,13 +114,13 @@ func (f fixture) brokenTeam(t *testing.T) {
 			t.Errorf("nothing is owed: %+v", status)
 		}
 	}
-	testkit.Same(t, map[string]int{"fine": 1}, slack.Counts())
+	testkit.Same(t, map[string]int{"fine": 1, "ops": 1}, slack.Counts())
 
 	// What a namespace has missed follows it to its new channel.
 	f.annotate(t, "lost-a", v1alpha1.SlackChannelAnnotation, "found")
 	slack.Break("typo", "")
 	status := f.notify(t, cleaner, next)[0].Status
-	testkit.Same(t, map[string]int{"fine": 1, "found": 1, "typo": 1}, slack.Counts())
+	testkit.Same(t, map[string]int{"fine": 1, "found": 1, "typo": 1, "ops": 1}, slack.Counts())
 	testkit.Holds(t, "#found", latest(t, slack, "found"), "1 deleted (ConfigMap lost-a/y)")
 	testkit.Lacks(t, "#found", latest(t, slack, "found"), "lost-b", "backup")
 	if status.Error != "" || len(status.Teams) > 0 {
@@ -227,4 +228,57 @@ func (f fixture) manyNamespaces(t *testing.T) {
 	report.Spec.ScanTime = new(metav1.NewTime(scanTime().Add(time.Hour)))
 	testkit.Same(t, first, f.notify(t, cleaner, report)[0].Status)
 	testkit.Same(t, map[string]int{"crew-0": 1, "crew-1": 1, "crew-2": 1, "crew-3": 1, "crew-4": 1}, slack.Counts())
+}
+
+func (f fixture) undoOfTeamsDeletions(t *testing.T) {
+	slack, channel := f.slackTeams(t, map[string]string{"undone": "undone"})
+	cleaner, runs := newCleaner(channel), 0
+	run := func(findings ...v1alpha1.ResourceInfo) {
+		runs++
+		report := newReport(v1alpha1.ActionDelete, findings...)
+		if report.Spec.ScanTime.Time = scanTime().Add(time.Duration(runs) * time.Hour); len(findings) > 0 {
+			report.Spec.Backup = fmt.Sprint("backup-", runs)
+		}
+		// The second time is a redelivery.
+		f.notify(t, cleaner, report)
+		f.notify(t, cleaner, report)
+	}
+	run(findingIn("undone", "x", v1alpha1.OutcomeDeleted), findingIn("undone", "y", v1alpha1.OutcomeDeleted))
+	run()
+	testkit.Same(t, map[string]int{"undone": 1, "ops": 1}, slack.Counts())
+	testkit.Holds(t, "#ops", latest(t, slack, "ops"), "prod-eu: 2 deleted in teams' namespaces", "gleaner restore backup-1")
+	testkit.Lacks(t, "#ops", latest(t, slack, "ops"), "undone")
+	testkit.Lacks(t, "#undone", latest(t, slack, "undone"), "backup-1", "gleaner keep")
+
+	// While the Secret is unreadable, nobody knows which namespaces have a team. Each deletion still counts once.
+	cleaner.Spec.Notifications[0].NotificationRef = &corev1.ObjectReference{Name: "absent"}
+	run(findingIn("undone", "z", v1alpha1.OutcomeDeleted), findingIn("default", "plain", v1alpha1.OutcomeDeleted))
+	cleaner.Spec.Notifications[0] = channel
+	run()
+	testkit.Same(t, map[string]int{"undone": 2, "ops": 2}, slack.Counts())
+	testkit.Holds(t, "#ops", latest(t, slack, "ops"), "earlier, 2 deleted", "default/plain", "gleaner restore backup-3")
+}
+
+func (f fixture) statusOfManyBrokenTeams(t *testing.T) {
+	cleaner := newCleaner(v1alpha1.Notification{Name: "teams", Type: v1alpha1.NotificationSlack, PerTeam: true, NotificationRef: &corev1.ObjectReference{Name: "absent"}})
+	const namespaces, runs, each = 500, 12, 5
+	for run := range runs {
+		report := newReport(v1alpha1.ActionDelete)
+		report.Spec.ScanTime.Time = scanTime().Add(time.Duration(run) * time.Hour)
+		for i := range namespaces * each {
+			report.Spec.ResourceInfo = append(report.Spec.ResourceInfo, findingIn(fmt.Sprintf("%063d", i/each), fmt.Sprintf("%0250d-%d", i, run), v1alpha1.OutcomeDeleted))
+		}
+		f.notify(t, cleaner, report)
+		f.notify(t, cleaner, report)
+	}
+	deleted := 0
+	for _, team := range cleaner.Status.Notifications[0].Teams {
+		for _, run := range team.Missed {
+			deleted += run.Outcomes[v1alpha1.OutcomeDeleted]
+		}
+	}
+	testkit.Same(t, namespaces*runs*each, deleted)
+	if encoded, _ := json.Marshal(cleaner.Status); len(encoded) > 400<<10 {
+		t.Errorf("the status has %d KiB, and that of three such notifications must fit etcd's 1.5 MiB", len(encoded)>>10)
+	}
 }

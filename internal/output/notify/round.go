@@ -61,10 +61,7 @@ func (r *round) run(ctx context.Context, state *ledger) (*series, error) {
 			s.Error = err.Error()
 			s.release(now)
 		default:
-			s.Error, s.Owed, s.Answered, s.Warning, s.Misconfigured = "", r.owed, r.before.Asked, routed.warning, ""
-			if routed.misconfigured != nil {
-				s.Misconfigured = routed.misconfigured.Error()
-			}
+			s.Error, s.Owed, s.Answered, s.Warning = "", r.owed, r.before.Asked, routed.warning
 			s.Next = r.next()
 			s.release(now)
 			l.forgetDeparted(state, members)

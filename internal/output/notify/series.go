@@ -38,9 +38,8 @@ type series struct {
 	FailingSince time.Time         `json:"failingSince,omitzero"`
 	RetryAt      time.Time         `json:"retryAt,omitzero"`
 
-	Misconfigured string       `json:"misconfigured,omitempty"`
-	Warning       string       `json:"warning,omitempty"`
-	LastSent      *metav1.Time `json:"lastSent,omitempty"`
+	Warning  string       `json:"warning,omitempty"`
+	LastSent *metav1.Time `json:"lastSent,omitempty"`
 }
 
 // due returns when there is next something to do.
@@ -78,8 +77,8 @@ func (s *series) release(now time.Time) {
 }
 
 // showIn copies the series to a notification's status, with the time at which the controller is to look again.
-func (s *series) showIn(status *v1alpha1.NotificationStatus, now time.Time) {
-	failures := append(slices.Collect(maps.Values(s.Owed)), s.Error, s.Misconfigured)
+func (s *series) showIn(status *v1alpha1.NotificationStatus, misrouted string, now time.Time) {
+	failures := append(slices.Collect(maps.Values(s.Owed)), s.Error, misrouted)
 	status.Error = summariseFailures(slices.DeleteFunc(failures, func(failure string) bool { return failure == "" }))
 	status.Warning, status.LastSentTime, status.NextDigestTime = s.Warning, s.LastSent, new(metav1.NewTime(s.Next))
 	wake := s.due()
