@@ -127,7 +127,13 @@ func (s *Store) first(ctx context.Context, name string) (*v1alpha1.Report, error
 // join appends the findings of the parts that exist.
 func (s *Store) join(ctx context.Context, report *v1alpha1.Report) error {
 	var missing error
+	// Whoever may write a NamespacedReport could name one large part so often that its reader runs out of memory.
+	read := map[string]bool{report.Name: true}
 	for _, name := range report.Spec.Parts {
+		if read[name] {
+			continue
+		}
+		read[name] = true
 		var part v1alpha1.Report
 		switch err := s.client.Get(ctx, client.ObjectKey{Name: name}, &part); {
 		case apierrors.IsNotFound(err):

@@ -120,6 +120,17 @@ func TestStore(t *testing.T) {
 		}
 	})
 
+	run("a part that is named again and again is read once", func(t fixture) {
+		cleaner := cleanerNamed("repeated")
+		t.save(cleaner, threeParts(cleaner, "a"))
+		for _, name := range []string{t.load("repeated").Spec.Parts[0], "repeated"} {
+			cluster.Kubectl(t, "patch", "report", "repeated", "--type=json", "-p", `[{"op": "add", "path": "/spec/parts/-", "value": "`+name+`"}]`)
+		}
+		if got := len(t.load("repeated").Spec.ResourceInfo); got != 150 {
+			t.Errorf("read %d findings, want 150", got)
+		}
+	})
+
 	run("an empty Report, in both formats", func(t fixture) {
 		cleaner := cleanerNamed("formats")
 		get := func(path string) string {
