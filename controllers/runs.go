@@ -52,6 +52,12 @@ func (r *runs) connect(_ context.Context, queue workqueue.TypedRateLimitingInter
 	return nil
 }
 
+func (r *runs) requeue(request reconcile.Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.queue.Add(request)
+}
+
 // start calls work in the background. Its context keeps the values of ctx, and is canceled with one of the errors above.
 func (r *runs) start(ctx context.Context, cleaner *v1alpha1.Cleaner, work func(context.Context)) {
 	r.mu.Lock()

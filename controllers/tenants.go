@@ -29,9 +29,9 @@ import (
 )
 
 const (
-	// tenantReconciles is how many NamespacedCleaners are checked and scheduled at once.
+	// tenantReconciles is how many NamespacedCleaners are checked and scheduled at once, each of another namespace.
 	tenantReconciles = 4
-	// tenantReconcileTimeout keeps one namespace from holding those workers.
+	// tenantReconcileTimeout keeps a few namespaces from holding those workers.
 	tenantReconcileTimeout = time.Minute
 )
 
@@ -71,7 +71,7 @@ func registerTenants(mgr manager.Manager, direct client.Client, options Options)
 		For(&tenancy.NamespacedCleaner{}, builder.OnlyMetadata).
 		WatchesMetadata(&tenancy.NamespacedCleaner{}, neighbours).
 		WatchesRawSource(runtimesource.Func(t.runs.connect)).
-		Complete(t)
+		Complete(newLanes(t, t.runs.requeue))
 	return errors.Join(err, mgr.Add(t))
 }
 
