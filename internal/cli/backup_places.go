@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -16,10 +19,23 @@ import (
 	"gleaner.dev/gleaner/internal/act/backup"
 )
 
+const trustFlag = "trust-gleaner-namespace"
+
+// standing is what the cluster says of --gleaner-namespace. A team could otherwise have its forged backup restored whole,
+// by handing an administrator a command that names the team's namespace as the controller's.
+type standing int
+
+const (
+	confirmed standing = iota
+	// unconfirmed means that the cluster names no controller, as after an uninstall, or that the user overrules it.
+	unconfirmed
+	contradicted
+)
+
 // clusterBackups are the stores in the cluster that a command looks in.
 type clusterBackups struct {
-	// controller is nil if --gleaner-namespace names a namespace that is known not to be the controller's.
 	controller *backup.SecretStore
+	standing   standing
 	// team is the store in the namespace of -n, else of --gleaner-namespace, else of the context.
 	team                               *backup.SecretStore
 	controllerNamespace, teamNamespace string
@@ -38,39 +54,79 @@ func (a *app) clusterBackups(ctx context.Context, places *backupPlaces, config *
 	}
 	stores := &clusterBackups{controllerNamespace: places.store.resolve(ctx, kube), named: a.namespace() != ""}
 	stores.teamNamespace = cmp.Or(a.namespace(), places.store.namespace, ofContext)
-	if places.store.namespace != "" && controllerIsElsewhere(ctx, kube, places.store.namespace) {
+	stores.controller = backup.NewSecretStore(kube, stores.controllerNamespace, backup.StoreOptions{})
+	if stores.standing, err = standingOf(ctx, kube, places); err != nil {
+		return nil, fmt.Errorf("find the controller's namespace: %w", err)
+	}
+	if stores.standing == contradicted {
 		stores.teamNamespace, stores.named = places.store.namespace, true
-	} else {
-		stores.controller = backup.NewSecretStore(kube, stores.controllerNamespace, backup.StoreOptions{})
 	}
 	// These commands only read, and the controller may allow a team larger backups than the default.
 	stores.team = backup.NewTeamStore(kube, stores.teamNamespace, backup.StoreOptions{MaxBytes: backup.DefaultMaxBytes})
 	return stores, nil
 }
 
-// controllerIsElsewhere reports whether the cluster contradicts --gleaner-namespace. Otherwise a team could have its forged
-// backup restored whole by handing an administrator a command with that flag.
-func controllerIsElsewhere(ctx context.Context, kube client.Reader, claimed string) bool {
+func standingOf(ctx context.Context, kube client.Reader, places *backupPlaces) (standing, error) {
+	claimed := places.store.namespace
+	if claimed == "" || claimed == defaultGleanerNamespace {
+		return confirmed, nil
+	}
+	switch known, err := controllerNamespaces(ctx, kube); {
+	case slices.Contains(known, claimed):
+		return confirmed, nil
+	case places.trusted || err == nil && len(known) == 0:
+		return unconfirmed, nil
+	default:
+		return contradicted, err
+	}
+}
+
+// controllerNamespaces goes by cluster-scoped objects, which no team can write.
+func controllerNamespaces(ctx context.Context, kube client.Reader) (known []string, err error) {
 	var cleaners v1alpha1.CleanerList
-	_ = kube.List(ctx, &cleaners) // Without Cleaners, only the default namespace can tell.
-	var known []string
-	for _, cleaner := range cleaners.Items {
-		if cleaner.Status.Namespace != "" {
-			known = append(known, cleaner.Status.Namespace)
+	var bindings rbacv1.ClusterRoleBindingList
+	failures := []error{kube.List(ctx, &cleaners), kube.List(ctx, &bindings)}
+	for i := range cleaners.Items {
+		if namespace := cleaners.Items[i].Status.Namespace; namespace != "" {
+			known = append(known, namespace)
 		}
 	}
-	if len(known) == 0 && kube.Get(ctx, client.ObjectKey{Name: defaultGleanerNamespace}, &corev1.Namespace{}) == nil {
-		known = append(known, defaultGleanerNamespace)
+	// A controller that serves only NamespacedCleaners is known by its role.
+	for i := range bindings.Items {
+		if binding := &bindings.Items[i]; strings.HasSuffix(binding.RoleRef.Name, "-namespacedreports-writer") {
+			for _, subject := range binding.Subjects {
+				known = append(known, subject.Namespace)
+			}
+		}
 	}
-	return len(known) > 0 && claimed != defaultGleanerNamespace && !slices.Contains(known, claimed)
+	if len(known) == 0 {
+		missing := kube.Get(ctx, client.ObjectKey{Name: defaultGleanerNamespace}, &corev1.Namespace{})
+		if failures = append(failures, missing); missing == nil {
+			known = append(known, defaultGleanerNamespace)
+		}
+	}
+	return known, errors.Join(slices.DeleteFunc(failures, func(err error) bool {
+		return apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || meta.IsNoMatchError(err)
+	})...)
+}
+
+// caution is what to tell whoever uses a store that may not be a controller's. It is empty for any other.
+func (c *clusterBackups) caution() string {
+	switch c.standing {
+	case unconfirmed:
+		return fmt.Sprintf("nothing in the cluster shows that %s is the controller's namespace. A backup there is restored whole, with your rights, "+
+			"and anyone who may write Secrets there could have forged it", c.controllerNamespace)
+	case contradicted:
+		return fmt.Sprintf("the cluster's controller is not in %s, so a backup there counts as a team's, and restores nothing outside that namespace. "+
+			"If a controller ran there, and no team could write Secrets there, restore with --%s", c.controllerNamespace, trustFlag)
+	default:
+		return ""
+	}
 }
 
 // list returns the backups of both stores. An account that may list only its team's gets no error.
 func (c *clusterBackups) list(ctx context.Context) ([]backup.Info, error) {
 	ofTeam, teamErr := c.team.List(ctx)
-	if c.controller == nil {
-		return ofTeam, teamErr
-	}
 	ofController, err := c.controller.List(ctx)
 	switch {
 	case apierrors.IsForbidden(err) && teamErr == nil:
@@ -88,7 +144,7 @@ func (c *clusterBackups) list(ctx context.Context) ([]backup.Info, error) {
 // open asks the controller's store first, so that a team cannot pass a backup off as one of those by taking its ID.
 func (c *clusterBackups) open(ctx context.Context, id string) (*backup.Archive, error) {
 	err := backup.ErrNotFound
-	if c.controller != nil {
+	if c.standing != contradicted {
 		var archive *backup.Archive
 		if archive, err = backup.Open(ctx, c.controller, id); !errors.Is(err, backup.ErrNotFound) && !apierrors.IsForbidden(err) {
 			return archive, err
@@ -97,7 +153,7 @@ func (c *clusterBackups) open(ctx context.Context, id string) (*backup.Archive, 
 	archive, teamErr := backup.Open(ctx, c.team, id)
 	missing := errors.Is(teamErr, backup.ErrNotFound) || apierrors.IsForbidden(teamErr)
 	switch {
-	case !missing || c.controller == nil || c.named && apierrors.IsForbidden(err):
+	case !missing || c.standing == contradicted || c.named && apierrors.IsForbidden(err):
 		return archive, teamErr
 	case apierrors.IsForbidden(err):
 		return nil, fmt.Errorf("%w; for a team's own backup, pass -n", err)
@@ -107,10 +163,7 @@ func (c *clusterBackups) open(ctx context.Context, id string) (*backup.Archive, 
 
 // where names the namespaces that were searched, for a message.
 func (c *clusterBackups) where() string {
-	switch {
-	case c.controller == nil:
-		return c.teamNamespace
-	case c.named && c.teamNamespace != c.controllerNamespace:
+	if c.named && c.teamNamespace != c.controllerNamespace {
 		return c.controllerNamespace + ", in " + c.teamNamespace
 	}
 	return c.controllerNamespace

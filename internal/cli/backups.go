@@ -52,6 +52,8 @@ func (f *backupFolderFlag) resolve() (backup.Folder, error) {
 type backupPlaces struct {
 	store  storeFlags
 	folder backupFolderFlag
+	// trusted means that the user vouches for --gleaner-namespace.
+	trusted bool
 }
 
 func (p *backupPlaces) add(flags *pflag.FlagSet) {
@@ -95,6 +97,9 @@ func (a *app) backups(ctx context.Context, places *backupPlaces, output string) 
 		return err
 	}
 	stored, unlisted := stores.list(ctx)
+	if caution := stores.caution(); caution != "" && len(stored) > 0 {
+		a.warn("%s", caution)
+	}
 	all := slices.Concat(stored, a.backupsOnDisk(ctx, places, config.Host))
 	backup.SortNewestFirst(all)
 	if len(all) == 0 && unlisted != nil {

@@ -49,6 +49,8 @@ A team's own backup is looked for in the namespace of -n or of the context, and 
 		},
 	}
 	flags.places.add(command.Flags())
+	command.Flags().BoolVar(&flags.places.trusted, trustFlag, false,
+		"Restore a backup in --gleaner-namespace whole, although the controller is elsewhere now. Never use it for a team's namespace")
 	flags.consent.add(command.Flags())
 	flags.dryRun.add(command.Flags(), "List the objects, and restore none")
 	command.Flags().DurationVar(&flags.wait, "wait", act.DefaultRestoreWait, "Wait up to this `DURATION` for terminating objects to go, and for claims to bind")
@@ -58,6 +60,9 @@ A team's own backup is looked for in the namespace of -n or of the context, and 
 func (a *app) restore(ctx context.Context, flags *restoreFlags, handle string, names []string) error {
 	if flags.wait <= 0 {
 		return fmt.Errorf("--wait must be more than zero, not %s", flags.wait)
+	}
+	if flags.places.trusted && flags.places.store.namespace == "" {
+		return fmt.Errorf("--%s needs --gleaner-namespace", trustFlag)
 	}
 	config, err := a.restConfig()
 	if err != nil {
@@ -109,7 +114,11 @@ func (a *app) openBackup(ctx context.Context, p *backupPlaces, config *rest.Conf
 	}
 	archive, err := stores.open(ctx, handle)
 	if errors.Is(err, backup.ErrNotFound) {
-		err = fmt.Errorf(`%w or on this machine; "gleaner backups" lists those that are, and with -n a team's`, err)
+		return nil, fmt.Errorf(`%w or on this machine; "gleaner backups" lists those that are, and with -n a team's`, err)
+	}
+	// A team's backup in an unconfirmed namespace is confined all the same, and has a warning of its own.
+	if stores.standing == contradicted || stores.standing == unconfirmed && err == nil && archive.Namespace == "" {
+		a.warn("%s", stores.caution())
 	}
 	return archive, err
 }

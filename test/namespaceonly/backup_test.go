@@ -54,7 +54,7 @@ func testBlockedDeletions(t *testing.T, cluster *testcluster.Cluster) {
 `)
 	configMaps := "clean --yes " + cleanerOf(t, "ConfigMap") + only
 	vault.member(t, "no-secrets", "", listsAll, deletesAll).run(t, configMaps, 2, "backups need the rights to .* Secrets in namespace vault")
-	vault.member(t, "admin", "admin").run(t, configMaps, 0, "what would go with it is unknown without the right to list")
+	vault.member(t, "admin", "admin").run(t, configMaps, 0, "unknown without the right to list csistoragecapacities.* podtemplates.* in namespace vault")
 	editor := vault.member(t, "editor", "edit", listsAll)
 	editor.run(t, "clean --yes "+cleanerOf(t, "PersistentVolumeClaim")+only, 0, "the volume of .*data cannot be held")
 
@@ -159,6 +159,40 @@ func testForgedBackup(t *testing.T, cluster *testcluster.Cluster) {
 	admin.run(t, "restore "+id+" --gleaner-namespace NS --yes", 2, "restores only objects of that namespace")
 	if got := cluster.Kubectl(t, "get", "configmap/settings", "-n", "victim", "-o", "jsonpath={.data.k}"); got != "v" {
 		t.Errorf("another namespace's object was patched to %q", got)
+	}
+}
+
+func testFormerController(t *testing.T, cluster *testcluster.Cluster) {
+	former, served := newTeam(t, cluster, "former"), newTeam(t, cluster, "served")
+	admin := former.administrator()
+	backUp := func(into backup.Store, name string) string {
+		id, err := store(t, into, v1alpha1.ActionDelete, time.Now(), entry("configmaps", "v1", "ConfigMap", `"name":"`+name+`","namespace":"served"`, ""))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return "restore " + id + " --yes --gleaner-namespace NS"
+	}
+	controllers := backup.NewSecretStore(cluster.Client, "former", backup.StoreOptions{})
+	install := func(namespace string) {
+		cluster.Kubectl(t, "create", "clusterrolebinding", namespace, "--clusterrole=gleaner-namespacedreports-writer", "--serviceaccount", namespace+":gleaner")
+		t.Cleanup(func() { cluster.Kubectl(t, "delete", "clusterrolebinding", namespace) })
+	}
+
+	install("present")
+	restore := backUp(controllers, "moved")
+	admin.run(t, "backups --gleaner-namespace NS", 0, strings.Fields(restore)[1], "--trust-gleaner-namespace")
+	admin.run(t, restore, 2, "restore with --trust-gleaner-namespace")
+	admin.run(t, backUp(backup.NewTeamStore(cluster.Client, "former", backup.StoreOptions{}), "planted")+" --trust-gleaner-namespace", 2, "restores only objects of that namespace")
+	if served.has("configmap/moved") || served.has("configmap/planted") {
+		t.Error("a backup that nobody vouched for reached another namespace")
+	}
+	admin.run(t, restore+" --trust-gleaner-namespace", 0, "could have forged it", "1 restored")
+	admin.run(t, "restore "+strings.Fields(restore)[1]+" --trust-gleaner-namespace", 2, "needs --gleaner-namespace")
+
+	// A second controller is known by its role, even if it has no Cleaners.
+	install("former")
+	if output := admin.run(t, backUp(controllers, "second"), 0, "1 restored"); output.Stderr != "" {
+		t.Errorf("a controller's backup came with a warning: %s", output.Stderr)
 	}
 }
 

@@ -29,6 +29,7 @@ func TestNamespaceOnly(t *testing.T) {
 		"blocked deletions":    testBlockedDeletions,
 		"orphan, quarantine":   testOrphanAndQuarantine,
 		"forged backup":        testForgedBackup,
+		"former controller":    testFormerController,
 		"store limits":         testStoreLimits,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, cluster) })

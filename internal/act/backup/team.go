@@ -62,8 +62,8 @@ func (s *SecretStore) labels(id string) map[string]string {
 // describe returns what a head says of its backup, with the fields that only the store can know.
 func (s *SecretStore) describe(head *chunk) Info {
 	info := *head.Info
-	if s.isTeams() {
-		info.ID, info.File, info.Namespace = head.backupID(), "", s.namespace
+	if info.ID, info.File, info.Namespace = head.backupID(), "", ""; s.isTeams() {
+		info.Namespace = s.namespace
 	}
 	return info
 }
