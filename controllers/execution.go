@@ -161,7 +161,7 @@ func (r *reconciler) problemOf(result *run.Result, report *v1alpha1.Report) *rea
 	case result.Blocked != nil:
 		return notReady(reasonActionBlocked, "%s", result.Blocked.OutcomeDetail)
 	}
-	return nil
+	return r.blockedByLists(result)
 }
 
 // stillWanted asks the API server, because the cache may not have heard of an edit yet.

@@ -70,31 +70,30 @@ func (r *reconciler) preflight(ctx context.Context, cleaner *v1alpha1.Cleaner) *
 	}
 	// A script may read some kinds only as evidence, so one kind that may be acted on is enough.
 	var denied []string
-	allowed := false
+	allowed, verb := false, "delete"
+	if cleaner.Spec.Action == v1alpha1.ActionTransform {
+		verb = "patch"
+	}
 	for i, selector := range cleaner.Spec.ResourcePolicySet.ResourceSelectors {
 		kinds, err := catalog.Resolve(selector.Group, selector.Version, selector.Kind)
 		switch {
 		case errors.Is(err, source.ErrUnknownKind) && !selector.Optional:
 			return notReady(reasonKindNotInstalled, "spec.resourcePolicySet.resourceSelectors[%d]: %v", i, err)
 		case allowed || selector.Evidence || len(kinds) == 0:
-		case len(kinds) > 1 || selector.NamespaceSelector != "" || !r.denied(ctx, cleaner.Spec.Action, kinds[0], cmp.Or(cleaner.Namespace, selector.Namespace)):
+		case len(kinds) > 1 || selector.NamespaceSelector != "" || !r.denied(ctx, verb, kinds[0], cmp.Or(cleaner.Namespace, selector.Namespace)):
 			allowed = true
 		default:
 			denied = append(denied, kinds[0].Resource)
 		}
 	}
 	if allowed || len(denied) == 0 {
-		return nil
+		return r.missingSupport(ctx, cleaner)
 	}
 	return notReady(reasonMissingPermission, "%s may not %s %s. %s", r.actor(),
 		strings.ToLower(string(cleaner.Spec.Action)), strings.Join(denied, " or "), r.howToAllow(cleaner))
 }
 
-func (r *reconciler) denied(ctx context.Context, action v1alpha1.Action, kind source.Kind, namespace string) bool {
-	verb := "delete"
-	if action == v1alpha1.ActionTransform {
-		verb = "patch"
-	}
+func (r *reconciler) denied(ctx context.Context, verb string, kind source.Kind, namespace string) bool {
 	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
 		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: kind.Group, Resource: kind.Resource, Namespace: namespace},
 	}}

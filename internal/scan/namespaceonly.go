@@ -184,7 +184,8 @@ func (j *job) checkOwnNamespace(name string) {
 }
 
 func unlistedWarning(kinds []string) string {
-	return fmt.Sprintf("forbidden to list %s in this namespace: findings that depend on them are low or missing", text.Some(sortedSet(kinds), namesShown))
+	return fmt.Sprintf("forbidden to list %s in this namespace: findings that depend on them are low or missing, until an administrator grants list on all resources there",
+		text.Some(sortedSet(kinds), namesShown))
 }
 
 // unifyUnlisted gives all results of one scan the same warning of unlisted kinds, so that it is shown once.

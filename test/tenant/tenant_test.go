@@ -29,6 +29,7 @@ func TestNamespacedCleaners(t *testing.T) {
 		"it has the rights of its account":      s.accountsRights,
 		"it stays in its namespace":             s.staysHome,
 		"it deletes, and the team restores":     s.deletes,
+		"the status names the missing rights":   s.missingRights,
 		"what is refused":                       s.refusals,
 		"who may write one":                     s.authors,
 		"it calls only allowed hosts":           s.hosts,
@@ -159,6 +160,24 @@ func (s *scene) deletes(t *testing.T) {
 
 	m.as("kubectl", "delete", "namespacedcleaner", "junk")
 	m.Kubectl(t, "wait", "--for=delete", "namespacedreport/junk", "-n", m.name, "--timeout=3m")
+}
+
+func (s *scene) missingRights(t *testing.T) {
+	m := s.team(t, "lacking", "")
+	m.Kubectl(t, "create", "role", "own", "-n", m.name, "--verb=get,list,delete", "--resource=configmaps,namespaces,secrets")
+	m.Kubectl(t, "create", "rolebinding", "own", "-n", m.name, "--role=own", "--serviceaccount=lacking:gleaner")
+	m.write("junk", junk, "action: Delete")
+	testkit.Holds(t, "Ready before a run", m.settled("junk"), "MissingPermission", "the right to create, update Secrets", "may not list every kind")
+
+	m.Kubectl(t, "create", "rolebinding", "edit", "-n", m.name, "--clusterrole=edit", "--serviceaccount=lacking:gleaner")
+	m.as("gleaner", "run", "junk")
+	ready := m.settled("junk")
+	testkit.Holds(t, "Ready after a run", ready, "ActionBlocked", "podtemplates", "roles.rbac.authorization.k8s.io")
+	for _, command := range regexp.MustCompile(`kubectl ([^;]+)`).FindAllStringSubmatch(strings.ReplaceAll(ready, "'", ""), -1) {
+		m.Kubectl(t, strings.Fields(command[1])...)
+	}
+	m.as("gleaner", "run", "junk")
+	testkit.Same(t, []string{"lacking/junk deleted"}, m.findings("junk"))
 }
 
 func (s *scene) refusals(t *testing.T) {

@@ -62,6 +62,8 @@ type Closure struct {
 	Users      []User
 	// Unreadable means that the cause is something that could not be read.
 	Unreadable bool
+	// Unlisted has the resources that RBAC refused to list, if that is the cause. Objects with the same cause share it.
+	Unlisted []string
 }
 
 // Lasting returns the members that belong in a backup.
@@ -106,8 +108,8 @@ func Read(ctx context.Context, engine *scan.Engine, roots []*scan.Finding, rules
 func ReadContents(ctx context.Context, engine *scan.Engine, root *scan.Finding, rules Rules) *Closure {
 	g := readContents(ctx, engine, root, rules)
 	members := g.contentsOf(&root.Head)
-	closure := &Closure{Blocked: g.unreadable(root)}
-	if closure.Blocked == "" {
+	closure := &Closure{}
+	if closure.Blocked, closure.Unlisted = g.unreadable(root); closure.Blocked == "" {
 		closure.Blocked = g.protectedMember(root, members)
 	}
 	closure.Members = sortedMembers(members)

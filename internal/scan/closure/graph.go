@@ -44,7 +44,9 @@ type graph struct {
 	protectedNamespaces map[string]string
 	quarantined         map[object.ID]*quarantine.Mark
 	// gaps has why a namespace, or with "" the cluster, could not be read whole.
-	gaps map[string]error
+	gaps map[string][]error
+	// worded remembers what unreadable has made of each namespace's gaps.
+	worded map[string]wordedGaps
 
 	// takes maps the UID of each object that would be deleted to the objects that are deleted directly because of it.
 	takes map[string][]edge

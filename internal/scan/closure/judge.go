@@ -3,12 +3,9 @@ package closure
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/scan"
@@ -21,7 +18,8 @@ func (g *graph) judge(ctx context.Context, root *scan.Finding) *Closure {
 	members := g.reach(root.UID)
 	all := append([]edge{{to: g.rootNode(root)}}, members...)
 	closure := &Closure{Members: sortedMembers(members), Irreversible: irreversible(all), Quarantine: g.quarantined[root.ID]}
-	if closure.Blocked = cmp.Or(g.unreadable(root), g.hiddenContents(all)); closure.Blocked != "" {
+	closure.Blocked, closure.Unlisted = g.unreadable(root)
+	if closure.Blocked = cmp.Or(closure.Blocked, g.hiddenContents(all)); closure.Blocked != "" {
 		closure.Unreadable = true
 		return closure
 	}
@@ -36,38 +34,10 @@ func (g *graph) judge(ctx context.Context, root *scan.Finding) *Closure {
 	if closure.Blocked == "" {
 		var err error
 		if closure.Users, err = g.usersOf(root, members); err != nil {
-			closure.Blocked, closure.Unreadable = g.describeGap("whether a quarantined object or another finding needs it is unknown", err, ""), true
+			closure.Blocked, closure.Unreadable = g.describeGap("whether a quarantined object or another finding needs it is unknown", err), true
 		}
 	}
 	return closure
-}
-
-func (g *graph) unreadable(root *scan.Finding) string {
-	namespace := root.Namespace
-	if root.IsCore("Namespace") {
-		namespace = root.Name
-	}
-	switch {
-	case g.gaps[""] != nil:
-		return g.describeGap("what would go with it is unknown", g.gaps[""], "")
-	case g.gaps[namespace] != nil:
-		return g.describeGap("what would go with it is unknown", g.gaps[namespace], namespace)
-	}
-	return ""
-}
-
-// describeGap words a failed read for a message. If RBAC refused a list, it names the missing permission.
-func (g *graph) describeGap(consequence string, cause error, namespace string) string {
-	unread, isList := errors.AsType[*scan.ReadError](cause)
-	if !isList || !apierrors.IsForbidden(cause) {
-		return fmt.Sprintf("%s: %v", consequence, cause)
-	}
-	kind, _ := g.catalog.Find(unread.Kind)
-	where := "in the whole cluster"
-	if namespace != "" {
-		where = "in namespace " + namespace
-	}
-	return fmt.Sprintf("%s without the right to list %s %s", consequence, cmp.Or(strings.TrimSuffix(crdName(kind), "."), unread.Kind.String()), where)
 }
 
 // hiddenContents finds a CRD whose objects, or a claim whose volume, cannot be seen.
@@ -78,7 +48,7 @@ func (g *graph) hiddenContents(all []edge) string {
 			return fmt.Sprintf("the objects of %s cannot be listed, because the API server does not serve their kind", n.ID)
 		case n.volumeName != "":
 			if _, err := g.volumes(); err != nil {
-				return g.describeGap(fmt.Sprintf("the volume of %s cannot be held", n.ID), err, "")
+				return g.describeGap(fmt.Sprintf("the volume of %s cannot be held", n.ID), err)
 			}
 		}
 	}
@@ -116,7 +86,7 @@ func (g *graph) membersInUse(root *scan.Finding, members []edge) (cause string, 
 	}
 	index, err := g.references()
 	if err != nil {
-		return g.describeGap(fmt.Sprintf("it would take %s, and what uses that is unknown", usable[0].to.ID), err, ""), nil
+		return g.describeGap(fmt.Sprintf("it would take %s, and what uses that is unknown", usable[0].to.ID), err), nil
 	}
 	if g.evidence.Err != nil {
 		return fmt.Sprintf("it would take %s, and the evidence of use is missing: %v", usable[0].to.ID, g.evidence.Err), nil

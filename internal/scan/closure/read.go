@@ -33,12 +33,12 @@ func newGraph(ctx context.Context, engine *scan.Engine, rules Rules) *graph {
 	g := &graph{
 		engine: engine, rules: rules, now: engine.Time(), seed: maphash.MakeSeed(), nodes: map[string]*node{}, alive: map[uint64]struct{}{},
 		dependents: map[string][]*node{}, contents: map[string][]*node{}, attached: map[object.ID][]*node{},
-		containers: map[string]bool{}, protectedNamespaces: map[string]string{}, gaps: map[string]error{},
-		quarantined: map[object.ID]*quarantine.Mark{},
+		containers: map[string]bool{}, protectedNamespaces: map[string]string{}, gaps: map[string][]error{},
+		quarantined: map[object.ID]*quarantine.Mark{}, worded: map[string]wordedGaps{},
 	}
 	var err error
 	if g.catalog, err = engine.Source.Catalog(ctx); err != nil {
-		g.catalog, g.gaps[""] = &source.Catalog{}, err
+		g.catalog, g.gaps[""] = &source.Catalog{}, []error{err}
 	}
 	g.excluded = scan.Excluder(rules.Exclude, g.catalog)
 	g.references = sync.OnceValues(func() (referrers, error) { return engine.References(ctx) })
@@ -227,12 +227,12 @@ func (g *graph) listPodsOn(ctx context.Context, machine string) []*node {
 	return pods
 }
 
-// noteGap records why a namespace, or with "" the cluster, could not be read whole. Of several causes it keeps
-// the first in the alphabet, so that a run's result does not depend on which list failed first.
+// noteGap records why a namespace, or with "" the cluster, could not be read whole.
 func (g *graph) noteGap(namespace string, err error) {
+	if err == nil {
+		return
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if known := g.gaps[namespace]; err != nil && (known == nil || err.Error() < known.Error()) {
-		g.gaps[namespace] = err
-	}
+	g.gaps[namespace] = append(g.gaps[namespace], err)
 }

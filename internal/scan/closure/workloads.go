@@ -27,7 +27,7 @@ func (g *graph) runningWorkload(ctx context.Context, root *scan.Finding, members
 		}
 		switch {
 		case err != nil:
-			return g.describeGap(fmt.Sprintf("it would take %s, and whether that runs is unknown", n.ID), err, n.Namespace)
+			return g.wordGaps(fmt.Sprintf("it would take %s, and whether that runs is unknown", n.ID), []error{err}, n.Namespace).message
 		case running:
 			return fmt.Sprintf("it would take %s, which has replicas", n.ID)
 		}
