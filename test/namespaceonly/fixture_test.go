@@ -119,7 +119,7 @@ func (m member) finds(t *testing.T, line string, code int, want map[string]strin
 		}
 	}
 	if !maps.Equal(got, want) {
-		t.Errorf("%s: found %v, want %v:\n%s", line, got, want, output.Stdout)
+		t.Errorf("%s: found %v, want %v:\n%s", line, got, want, output.Stdout+output.Stderr)
 	}
 }
 

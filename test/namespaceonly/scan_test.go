@@ -71,6 +71,8 @@ func testWhatIsOutside(t *testing.T, cluster *testcluster.Cluster) {
 
 	wiki := newTeam(t, cluster, "wiki")
 	cluster.Apply(t, "{apiVersion: v1, kind: Node, metadata: {name: machine}}")
+	// A dump with a Node and no Pods counts as partial, which would lower the findings of another test.
+	defer cluster.Kubectl(t, "delete", "node", "machine")
 	node := cluster.Kubectl(t, "get", "node", "machine", "-o", "jsonpath={.metadata.uid}")
 	wiki.apply(t, configMap("name: of-node, ownerReferences: [{apiVersion: v1, kind: Node, name: machine, uid: "+node+"}]"))
 	helm := func(name, namespace string) {
