@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strings"
 
-	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/object"
 	"gleaner.dev/gleaner/internal/output/render"
 	"gleaner.dev/gleaner/internal/text"
@@ -85,7 +84,7 @@ func commands(id object.ID, clusterFlags string, wholeCluster bool) []command {
 	if text.Line(target) != target || strings.HasPrefix(target, "-") {
 		return nil
 	}
-	offered := []command{{"Keep it from a terminal, and leave it out of all findings", "kubectl annotate --overwrite " + target + " " + v1alpha1.IgnoreKey + "=true"}}
+	offered := []command{{"Keep it from a terminal, and leave it out of all findings", "gleaner keep " + target + " --reason TEXT"}}
 	if wholeCluster {
 		offered = append(offered, command{"See the evidence in a terminal", "gleaner explain " + target})
 	}

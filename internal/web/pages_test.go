@@ -94,7 +94,7 @@ func TestTrendMovesOnlyWhenFindingsComeOrGo(t *testing.T) {
 
 func TestCommandsQuoteNames(t *testing.T) {
 	role := object.ID{Group: "rbac.authorization.k8s.io", Kind: "Role", Namespace: "a", Name: "x; $(y)"}
-	testkit.Same(t, "kubectl annotate --overwrite 'role.rbac.authorization.k8s.io/x; $(y)' -n a gleaner.dev/ignore=true", commands(role, "", true)[0].Line)
+	testkit.Same(t, "gleaner keep 'role.rbac.authorization.k8s.io/x; $(y)' -n a --reason TEXT", commands(role, "", true)[0].Line)
 	role.Name = "x\ny"
 	testkit.Same(t, 0, len(commands(role, "", true)))
 }
@@ -116,7 +116,7 @@ func TestSearchTakesObjectsAsCommandsNameThem(t *testing.T) {
 		"secret/db -n billing": "db", "-n=billing-test secret/db": "db2", "secret/db --namespace billing --context prod": "db", "Secret billing/db": "db",
 		"cm/x": "x", "configmaps/x": "x", "cm": "x", "cm/db": "", "cm/x -n billing": "", "-n": "", "-n web": "x",
 		"'role.rbac.authorization.k8s.io/x;y' -n billing": "x;y", "roles/x": "x;y",
-		"kubectl annotate --overwrite secret/db -n billing --context=a/b gleaner.dev/ignore=true": "db",
+		"gleaner keep secret/db -n billing --context=a/b --reason TEXT": "db",
 	} {
 		if got := names(findingsAt(reports, url.Values{"q": {typed}}).Rows); got != want {
 			t.Errorf("%q: want %q, got %q", typed, want, got)

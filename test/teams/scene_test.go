@@ -128,7 +128,9 @@ func (m team) command(namespace, line string) testcluster.Command {
 }
 
 // try runs a command line with the developer's token, in any namespace. TEAM stands for the team's name.
-func (m team) try(namespace, line string) testcluster.Output { return m.Exec(m.command(namespace, line)) }
+func (m team) try(namespace, line string) testcluster.Output {
+	return m.Exec(m.command(namespace, line))
+}
 
 // do is try at home, for a command that has to succeed.
 func (m team) do(t *testing.T, line string) string {

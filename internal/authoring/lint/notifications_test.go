@@ -10,7 +10,6 @@ import (
 
 func TestNotificationsForTeams(t *testing.T) {
 	const webhook, bot = "stringData: {SLACK_WEBHOOK_URL: 'https://slack.test/hidden'}", "data: {SLACK_TOKEN: eG94Yg==}"
-	base := newLinter(t)
 	for _, c := range []struct{ fields, secret, want string }{
 		{"type: Slack, perTeam: true", bot, ""},
 		{"type: Slack, perTeam: true", webhook, "7: error: spec.notifications[0].perTeam: perTeam needs a bot token"},
@@ -22,7 +21,7 @@ func TestNotificationsForTeams(t *testing.T) {
 		{"type: SMTP, perTeam: true, allowedDomains: [Example.com]", bot, ""},
 		{"type: SMTP, perTeam: true, allowedDomains: ['*.example.com']", bot, "allows nothing"},
 	} {
-		linter := *base
+		linter := newLinter(t)
 		cleaner := strings.Replace(clean, "action: Scan", "notifications: [{name: a, notificationRef: {name: chat}, "+c.fields+"}]", 1)
 		first, _, _ := linter.Path(t.Context(), "-", strings.NewReader(cleaner))
 		second, _, _ := linter.Path(t.Context(), testkit.File(t, "secret.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: chat, namespace: ops}\n"+c.secret), nil)
