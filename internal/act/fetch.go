@@ -98,7 +98,8 @@ func (a *Actor) fetchByList(ctx context.Context, kind source.Kind, refs []Ref, v
 	if len(refs) < listFrom {
 		return refs, nil
 	}
-	query := source.Query{Kind: kind, Namespace: refs[0].Namespace}
+	// A backup is made from these bodies, and is compared by digest with those of single reads.
+	query := source.Query{Kind: kind, Namespace: refs[0].Namespace, Verbatim: true}
 	wanted := make(map[object.ID]Ref, len(refs))
 	for _, ref := range refs {
 		wanted[ref.ID] = ref

@@ -29,6 +29,9 @@ func acceptHeader(query Query, protobuf bool) string {
 // protobufLayout returns nil for a list that must be read as JSON. That is true of custom kinds, and of alpha and beta
 // versions, in which a field's number may change its meaning from one release to the next.
 func protobufLayout(query Query) *protolist.Layout {
+	if query.Verbatim {
+		return nil
+	}
 	var item runtime.Object = &metav1.PartialObjectMetadata{}
 	if kind := query.Kind; !query.MetadataOnly {
 		var err error

@@ -31,6 +31,9 @@ type Query struct {
 	FieldSelector string
 	// MetadataOnly allows the source to leave out everything but metadata.
 	MetadataOnly bool
+	// Verbatim asks for the server's own JSON, byte for byte as Get has it. JSON that is made from protobuf means the same,
+	// but releases of Kubernetes differ in which empty fields they write.
+	Verbatim bool
 }
 
 // Kind is a listable kind in one version.
