@@ -45,6 +45,5 @@
 // a table only when a script first reads it. That needs each table to carry its JSON, but lua.LTable has no field for
 // user data, and a map from tables to JSON would keep every table alive. The table is therefore allocated as the first
 // field of a larger struct, and Heap.pending uses unsafe to convert the table's pointer back to that struct. It does so
-// only for tables with a private metatable that nothing else sets. It also uses unsafe to fill a table without
-// the second map that gopher-lua keeps for iteration: see SetFields.
+// only for tables with a private metatable that nothing else sets. This is the only use of unsafe under lua/.
 package gopherlua

@@ -5,7 +5,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"gleaner.dev/gleaner/lua/internal/gopherlua/sandbox"
-	"gleaner.dev/gleaner/lua/internal/gopherlua/value"
 )
 
 // Name is the module's name.
@@ -72,8 +71,10 @@ func Library(run Run) sandbox.Library {
 
 // fields builds a table from alternating keys and values.
 func fields(c sandbox.Call, pairs ...lua.LValue) *lua.LTable {
-	table := c.NewTable(0, 0)
-	value.SetFields(table, pairs...)
+	table := c.NewTable(0, len(pairs)/2)
+	for i := 0; i < len(pairs); i += 2 {
+		table.RawSet(pairs[i], pairs[i+1])
+	}
 	return table
 }
 

@@ -69,7 +69,7 @@ func (r requirement) accepts(label string, present bool) bool {
 func readSelector(c sandbox.Call, selector *lua.LTable) (requirements []requirement, err error) {
 	each := func(v lua.LValue, visit func(key, entry lua.LValue)) {
 		if table, ok := v.(*lua.LTable); ok {
-			for key, entry := c.Heap.Next(table, lua.LNil); key != lua.LNil; key, entry = c.Heap.Next(table, key) {
+			for key, entry := c.Heap.Open(table).Next(lua.LNil); key != lua.LNil; key, entry = table.Next(key) {
 				visit(key, entry)
 			}
 		} else if v != lua.LNil {

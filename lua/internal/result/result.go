@@ -77,7 +77,7 @@ func (r Reader) record(result lua.LValue, what string, keys []string) (record, e
 	if !ok {
 		return found, fmt.Errorf("%s is %s, and must be a table such as {%s = ...}", what, describe(result), keys[0])
 	}
-	for key, entry := r.Heap.Next(table, lua.LNil); key != lua.LNil; key, entry = r.Heap.Next(table, key) {
+	for key, entry := r.Heap.Open(table).Next(lua.LNil); key != lua.LNil; key, entry = table.Next(key) {
 		name, named := key.(lua.LString)
 		if !named {
 			return found, fmt.Errorf("%s is a list, and must be a table such as {%s = ...}", what, keys[0])
@@ -163,7 +163,7 @@ func (r Reader) Selection(result lua.LValue, emit func(wire.Verdict) error) erro
 	if !ok {
 		return fmt.Errorf("the result's resources is %s, and must be a list", describe(found.get("resources")))
 	}
-	for key, entry := r.Heap.Next(list, lua.LNil); key != lua.LNil; key, entry = r.Heap.Next(list, key) {
+	for key, entry := r.Heap.Open(list).Next(lua.LNil); key != lua.LNil; key, entry = list.Next(key) {
 		if key.Type() != lua.LTNumber {
 			return errors.New("the result's resources has named keys, and must be a list such as {{resource = obj}}")
 		}

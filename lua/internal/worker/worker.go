@@ -31,24 +31,13 @@ func init() {
 	go func() {
 		runtime.GOMAXPROCS(1)
 		pacer.Start(garbageBytes, 100)
-		w := watch(budget, os.Stderr)
-		if err := serve(fromPool{w}, os.Stdout, w); err != nil {
+		if err := serve(os.Stdin, os.Stdout, watch(budget, os.Stderr)); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}
 		os.Exit(0)
 	}()
 	select {}
-}
-
-// fromPool is the worker's standard input.
-type fromPool struct{ watchdog *watchdog }
-
-func (p fromPool) Read(buffer []byte) (int, error) {
-	if p.watchdog.job.Load() != nil {
-		return readAnswer(buffer)
-	}
-	return os.Stdin.Read(buffer)
 }
 
 // server holds the state that a worker keeps from one job to the next.

@@ -43,7 +43,7 @@ func next(c Call) int {
 			}
 		}
 	}
-	if key, entry := c.Heap.Next(table, key); key != lua.LNil {
+	if key, entry := table.Next(key); key != lua.LNil {
 		return c.Return(key, entry)
 	}
 	return c.Return(lua.LNil)

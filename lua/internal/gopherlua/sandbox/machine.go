@@ -260,7 +260,7 @@ func (m *Machine) Names(libraryName string) (names []string) {
 	if l := m.libraries[libraryName]; l != nil {
 		table = l.content
 	}
-	for key, _ := m.Heap.Next(table, lua.LNil); key != lua.LNil; key, _ = m.Heap.Next(table, key) {
+	for key, _ := table.Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
 		names = append(names, key.String())
 	}
 	return names

@@ -51,7 +51,7 @@ func tableInsert(c Call) int {
 
 func tableMaxN(c Call) int {
 	table, largest := c.Table(1), lua.LNumber(0)
-	for key, _ := c.Heap.Next(table, lua.LNil); key != lua.LNil; key, _ = c.Heap.Next(table, key) {
+	for key, _ := table.Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
 		if number, ok := key.(lua.LNumber); ok {
 			largest = max(largest, number)
 		}

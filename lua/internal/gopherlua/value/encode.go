@@ -126,7 +126,7 @@ func (e *encoder) table(table *lua.LTable, previous string) error {
 	}
 	var names []string
 	items := 0
-	for key, _ := e.heap.Next(table, lua.LNil); key != lua.LNil; key, _ = e.heap.Next(table, key) {
+	for key, _ := e.heap.Open(table).Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
 		if name, named := key.(lua.LString); named {
 			names = append(names, string(name))
 		} else if index, ok := key.(lua.LNumber); ok && index == lua.LNumber(int(index)) && index >= 1 && int(index) <= table.Len() {

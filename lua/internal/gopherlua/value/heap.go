@@ -2,8 +2,7 @@
 //
 // Tables are lazy: one is filled when a script first looks into it, so a script pays only for what it reads. The virtual
 // machine fills a table through its metamethods, but Go code would see an unfilled table as empty. Go code must therefore
-// read every table that comes from a script through a Heap, with Open for the whole table, Field for one member or Next
-// to iterate.
+// read every table that comes from a script through a Heap, with Open for the whole table or Field for one member.
 package value
 
 import (
@@ -45,7 +44,7 @@ type Heap struct {
 
 	state    *lua.LState
 	unfilled *lua.LTable
-	keys     map[string]lua.LValue
+	keys     map[string]string
 	// overlays maps the metatable of each overlay to the table behind it.
 	overlays map[lua.LValue]*lua.LTable
 	// withScriptMetatable holds the nodes of the tables on which the script has set a metatable, since that replaces the
@@ -57,7 +56,7 @@ type Heap struct {
 
 // NewHeap returns the heap of a state.
 func NewHeap(state *lua.LState) *Heap {
-	h := &Heap{state: state, keys: map[string]lua.LValue{}, overlays: map[lua.LValue]*lua.LTable{}}
+	h := &Heap{state: state, keys: map[string]string{}, overlays: map[lua.LValue]*lua.LTable{}}
 	h.unfilled = state.CreateTable(0, 3)
 	h.unfilled.RawSetString("__index", state.NewFunction(h.index))
 	h.unfilled.RawSetString("__newindex", state.NewFunction(h.newIndex))
@@ -176,7 +175,7 @@ func (h *Heap) fill(n *node) {
 		n.LTable = *filled
 		return
 	}
-	var room [16][2]string
+	var room [24][2]string
 	found := room[:0]
 	for m := membersOf(n.source); ; {
 		key, value, ok := m.next()
@@ -191,22 +190,21 @@ func (h *Heap) fill(n *node) {
 			n.RawSetInt(i+1, h.decode(member[1], nil))
 		}
 	} else {
-		pairs := make([]lua.LValue, 0, 2*len(room))
+		n.LTable = *h.state.CreateTable(0, len(found))
 		for _, member := range found {
-			key := unquote(member[0])
-			pairs = append(pairs, h.intern(key), h.member(n, key, member[1]))
+			key := h.intern(unquote(member[0]))
+			n.RawSetString(key, h.member(n, key, member[1]))
 		}
-		SetFields(&n.LTable, pairs...)
 	}
 	n.Metatable = n
 }
 
-func (h *Heap) intern(key string) lua.LValue {
+func (h *Heap) intern(key string) string {
 	known, found := h.keys[key]
 	if !found {
-		key = strings.Clone(key)
-		if known = lua.LString(key); len(h.keys) < maxInternedKeys {
-			h.keys[key] = known
+		known = strings.Clone(key)
+		if len(h.keys) < maxInternedKeys {
+			h.keys[known] = known
 		}
 	}
 	return known

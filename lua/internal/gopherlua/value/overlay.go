@@ -36,7 +36,7 @@ func (t Template) Untouched(table *lua.LTable) bool { return table.Metatable == 
 
 func (h *Heap) flatten(table, content *lua.LTable) {
 	table.Metatable = lua.LNil
-	for key, entry := h.Next(content, lua.LNil); key != lua.LNil; key, entry = h.Next(content, key) {
+	for key, entry := content.Next(lua.LNil); key != lua.LNil; key, entry = content.Next(key) {
 		if table.RawGet(key) == lua.LNil {
 			table.RawSet(key, entry)
 		}
