@@ -44,7 +44,7 @@ func (r *restore) recreate(ctx context.Context, saved *saved, entry backup.Entry
 		saved.State = StateRestored
 		r.finish(ctx, saved, entry, live)
 	case live == "" && errors.Is(refusal, errNameInUse):
-		saved.State, saved.Detail = StateExists, refusal.Error()
+		saved.State, saved.Detail, saved.NameTaken = StateExists, refusal.Error(), true
 	case live == "":
 		saved.fail("%v", refusal)
 	default:
@@ -111,11 +111,13 @@ func (r *restore) handleLiveObject(ctx context.Context, saved *saved, entry back
 		saved.note("it was never deleted")
 	case r.cameFromThisBackup(live) && !inheritedRestoreMark(live):
 		saved.note("it was restored earlier")
+		saved.BackSince = creationOf(live)
 		r.finish(ctx, saved, entry, live)
 	case r.wasRemadeByKubernetes(ctx, saved, live):
 		r.returnAdditions(ctx, saved, entry, live)
 	default:
 		saved.note("another object has its name, and was left as it is")
+		saved.NameTaken = true
 		if volume, err := r.volumeOf(ctx, saved); err == nil && claimUIDOf(volume) == saved.UID {
 			saved.note("the old claim's data is still on volume %s", volume.Name)
 		}
@@ -145,6 +147,8 @@ func (r *restore) finish(ctx context.Context, saved *saved, entry backup.Entry, 
 func (r *restore) cameFromThisBackup(live string) bool {
 	return live != "" && annotationOf(live, v1alpha1.RestoredAnnotation) == r.archive.ID
 }
+
+func creationOf(live string) time.Time { return gjson.Get(live, "metadata.creationTimestamp").Time() }
 
 func isTerminating(live string) bool { return metadataOf(live, "deletionTimestamp") != "" }
 

@@ -39,6 +39,10 @@ type Restored struct {
 	State RestoreState
 	// Detail says why the object did not come back, or how it differs from what it was.
 	Detail string
+	// NameTaken explains a StateExists: the object is not back, because another has its name.
+	NameTaken bool
+	// BackSince is set if an earlier restore from the same backup has brought the object back. It is the live object's creation time.
+	BackSince time.Time
 }
 
 // DefaultRestoreWait is long enough for a Namespace whose Pods use the default grace period to go.

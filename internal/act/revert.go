@@ -25,6 +25,7 @@ func (r *restore) revert(ctx context.Context, saved *saved, entry backup.Entry) 
 		case err != nil:
 			return StateFailed, text.Brief(err.Error())
 		case metadataOf(live, "uid") != saved.UID:
+			saved.NameTaken = true
 			return StateExists, "another object has its name, and was left as it is"
 		}
 		changes, err := undoChanges(entry, live, r.archive.ID)
@@ -34,6 +35,9 @@ func (r *restore) revert(ctx context.Context, saved *saved, entry backup.Entry) 
 		case len(changes) == 0 && attempt > 1:
 			return StateRestored, ""
 		case len(changes) == 0:
+			if r.cameFromThisBackup(live) {
+				saved.BackSince = creationOf(live)
+			}
 			return StateExists, "it is already as it was"
 		}
 		patch, err := jsonPatch(saved.UID, metadataOf(live, "resourceVersion"), changes)

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,9 +43,8 @@ func (h *handler) apiRollback(r request) ([]rollbackBody, error) {
 		return nil, err
 	}
 	// If the restore stopped early, each object that it did not reach has that in its own message.
-	earlier := map[restoreResult]string{resultEarlier: "it was restored earlier"}
 	for _, object := range objects {
-		bodies = append(bodies, rollbackBody{object.Kind, object.Namespace, object.Name, object.succeeded(), cmp.Or(object.Detail, earlier[object.Result])})
+		bodies = append(bodies, rollbackBody{object.Kind, object.Namespace, object.Name, object.succeeded(), object.Detail})
 	}
 	return bodies, nil
 }

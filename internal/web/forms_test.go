@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
+	"gleaner.dev/gleaner/internal/testing/testcluster"
 	"gleaner.dev/gleaner/internal/testing/testkit"
 )
 
@@ -42,6 +43,23 @@ func TestFormsThatAreSentTwiceOrLate(t *testing.T) {
 		id = s.addBackup(t, "other", "taken")
 		twice(t, "POST /backups/"+id+"/restore", "", http.StatusOK, "1 object not restored.", "another object has its name")
 		testkit.Same(t, "[false]", s.call(t, s.admin, "POST /api/v1/reports/other/rollback", "").json("#.success"))
+	})
+
+	t.Run("restore without the right to list the objects", func(t *testing.T) {
+		token := s.account(t, "restorer", `{"apiGroups": [""], "resources": ["secrets", "namespaces"], "verbs": ["get", "create"]},
+			{"apiGroups": ["apps.projectsveltos.io"], "resources": ["reports"], "verbs": ["get", "list"]}`)
+		s.Kubectl(t, "create", "role", "backups", "-n", testcluster.Namespace, "--verb=list", "--resource=secrets")
+		s.Kubectl(t, "create", "rolebinding", "backups", "-n", testcluster.Namespace, "--role=backups", "--serviceaccount=default:restorer")
+		testcluster.Eventually(t, func() error {
+			return s.Exec(testcluster.Command{Tool: "kubectl", Args: []string{"get", "secrets", "-n", testcluster.Namespace, "--as=system:serviceaccount:default:restorer"}}).Err
+		})
+		s.saveReport(t, s.addCleaner(t, "unlisted"))
+		id := s.addBackup(t, "unlisted", "three")
+		shown := s.call(t, token, "GET /backups/"+id, "").field(t, "shown")
+		for _, replica := range replicas {
+			replica.call(t, token, "POST /backups/"+id+"/restore", "shown="+shown).expect(t, http.StatusOK, ">1 object restored.<")
+		}
+		testkit.Same(t, "[true]", s.call(t, token, "POST /api/v1/reports/unlisted/rollback", "").json("#.success"))
 	})
 
 	t.Run("the address of a form leads to its page", func(t *testing.T) {

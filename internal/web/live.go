@@ -25,7 +25,6 @@ type liveObject struct {
 	// missing means that no object has the name. The other fields are then empty.
 	missing bool
 	uid     string
-	created time.Time
 	// restoredFrom is the ID of the backup that it came back from.
 	restoredFrom string
 	kept         *keptMark
@@ -128,7 +127,7 @@ func (c cluster) readBatch(ctx context.Context, batch []object.ID) map[object.ID
 
 // newLiveObject copies its strings, which point into a page of the list.
 func newLiveObject(obj *object.Object) liveObject {
-	live := liveObject{uid: strings.Clone(obj.UID), created: obj.Created, restoredFrom: strings.Clone(obj.Annotations.Get(v1alpha1.RestoredAnnotation))}
+	live := liveObject{uid: strings.Clone(obj.UID), restoredFrom: strings.Clone(obj.Annotations.Get(v1alpha1.RestoredAnnotation))}
 	live.app = strings.Clone(cmp.Or(obj.Labels.Get("app.kubernetes.io/instance"), obj.Labels.Get("app.kubernetes.io/name"), obj.Labels.Get("app")))
 	if mark := keepmark.Of(obj, time.Now()); mark.Keeps() {
 		live.kept = &keptMark{By: strings.Clone(cmp.Or(mark.Keeper(obj)))}

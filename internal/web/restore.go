@@ -124,31 +124,23 @@ func (h *handler) restore(r request, archive *backup.Archive, options act.Restor
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), restoreTimeout)
 	defer cancel()
 	outcomes, err := actor.Restore(ctx, archive, options)
-	var existing []object.ID
-	for _, outcome := range outcomes {
-		if outcome.State == act.StateExists {
-			existing = append(existing, outcome.ID)
-		}
-	}
-	live := request{r.WithContext(ctx), r.visitor}.readLive(existing)
 	objects := make([]restoredObject, len(outcomes))
 	for i, outcome := range outcomes {
 		objects[i] = restoredObject{ID: outcome.ID, Detail: outcome.Detail}
-		now, known := live[outcome.ID]
-		switch fromHere := now.restoredFrom == archive.ID; {
+		switch {
 		case outcome.State == act.StateFailed:
 			objects[i].Result = resultFailed
 		case outcome.State == act.StateRestored:
 			objects[i].Result = resultRestored
-		// An object that a Transform changed keeps its creation time, so nothing tells when it was restored.
-		case fromHere && (archive.Action == v1alpha1.ActionTransform || !now.created.Before(asked.Truncate(time.Second))):
-			objects[i].Result, objects[i].Detail = resultRestored, ""
-		case fromHere:
-			objects[i].Result, objects[i].Detail = resultEarlier, ""
-		case known && now.uid == outcome.UID:
-			objects[i].Result = resultUnchanged
-		default:
+		case outcome.NameTaken:
 			objects[i].Result = resultNotRestored
+		case outcome.BackSince.IsZero():
+			objects[i].Result = resultUnchanged
+		// An object that a Transform changed keeps its creation time, so nothing tells when it was restored.
+		case archive.Action == v1alpha1.ActionTransform || !outcome.BackSince.Before(asked.Truncate(time.Second)):
+			objects[i].Result, objects[i].Detail = resultRestored, ""
+		default:
+			objects[i].Result = resultEarlier
 		}
 	}
 	return objects, err
