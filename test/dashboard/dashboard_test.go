@@ -27,32 +27,36 @@ type step struct {
 	run  func(*testing.T, *scene, *testbrowser.Browser)
 }
 
-func (s *scene) browse(t *testing.T, b *testbrowser.Browser, last ...step) {
+func TestDashboardOfTheChartBehindTLSWithTwoReplicas(t *testing.T) {
+	s := startFromChart(t)
 	s.addLeftovers(t)
-	for _, step := range append([]step{
+	b := testbrowser.Start(t, s.url, s.ingress.Certificate())
+	for _, step := range []step{
 		{"a refused user", refusedUser}, {"overview", overview}, {"filter by keyboard", filter}, {"search as kubectl names objects", searchByName},
 		{"detail", detail}, {"run now", runNow}, {"enable and reschedule", enable}, {"restore", restore},
 		{"the plan of a new Cleaner", planOfNewCleaner}, {"the plan after the cap is raised", planAfterCapIsRaised},
 		{"the plan with minAge", planWithMinAge}, {"the plan after the selector is edited", planAfterSelectorIsEdited},
 		{"a confirmed run stays within the list", confirmedRunStaysWithinTheList}, {"the plan without rights", planWithoutRights},
-		{"a message full of markup", markup}, {"going back after signing out", backAfterSignOut},
-	}, last...) {
+		{"a message full of markup", markup}, {"going back after signing out", backAfterSignOut}, {"on a laptop", local},
+		{"a failing script", failingScript}, {"counts after a deletion, and restores", countsAndRestores},
+		{"an administrator keeps", administratorKeeps}, {"from Scan to Delete", scanToDelete},
+		{"double clicks", doubleClicks}, {"a Cleaner that Helm owns", helmOwnsTheCleaner}, {"teams", teams},
+	} {
 		t.Run(step.name, func(t *testing.T) { step.run(t, s, b) })
 	}
-}
-
-func TestDashboard(t *testing.T) {
-	s := startPlain(t)
-	s.browse(t, testbrowser.Start(t, s.url), step{"on a laptop", local}, step{"the plan under a read-only controller", planUnderReadOnlyController})
-}
-
-func TestDashboardOfTheChartBehindTLSWithTwoReplicas(t *testing.T) {
-	s := startFromChart(t)
-	s.browse(t, testbrowser.Start(t, s.url, s.ingress.Certificate()),
-		step{"a failing script", failingScript}, step{"counts after a deletion, and restores", countsAndRestores},
-		step{"an administrator keeps", administratorKeeps}, step{"from Scan to Delete", scanToDelete},
-		step{"double clicks", doubleClicks}, step{"a Cleaner that Helm owns", helmOwnsTheCleaner}, step{"teams", teams})
 	s.ingress.checkUse(t)
+}
+
+// This has only what the chart's test lacks: plain HTTP, as through kubectl port-forward, and a controller that may not act.
+func TestDashboardOfAReadOnlyControllerOverPlainHTTP(t *testing.T) {
+	s := startReadOnly(t)
+	b := testbrowser.Start(t, s.url)
+	b.Open(t, "/")
+	testkit.Same(t, http.StatusOK, b.SignIn(t, s.token(t, "ops")))
+	s.addNamespace(t, "untouched", 2)
+	s.addSweep(t, "untouched", "")
+	comparePlanWithRun(t, s, b, 0)
+	b.Expect(t, "#plan", "would delete nothing", "--read-only")
 }
 
 func refusedUser(t *testing.T, s *scene, b *testbrowser.Browser) {

@@ -177,14 +177,3 @@ func planWithoutRights(t *testing.T, s *scene, b *testbrowser.Browser) {
 	b.ExpectNone(t, "main button, main .button")
 	b.SwitchTo(t, s.token(t, "ops"))
 }
-
-// planUnderReadOnlyController replaces the scene's controller, so it must be the last step.
-func planUnderReadOnlyController(t *testing.T, s *scene, b *testbrowser.Browser) {
-	s.controller.Terminate()
-	s.startController(t, "--read-only")
-	s.addNamespace(t, "untouched", 2)
-	s.addSweep(t, "untouched", "")
-	b.Base = s.url
-	comparePlanWithRun(t, s, b, 0)
-	b.Expect(t, "#plan", "would delete nothing", "--read-only")
-}

@@ -19,7 +19,6 @@ import (
 // scene is a cluster with leftovers, and a controller that has run over them a few times.
 type scene struct {
 	*testcluster.Cluster
-	controller *testcluster.Process
 	// url is the address of the controller's dashboard.
 	url string
 	// release and ingress are set if the chart installed the controller.
@@ -27,12 +26,25 @@ type scene struct {
 	ingress *ingress
 }
 
-// startPlain runs one controller with every right, whose dashboard the browser reaches directly.
-func startPlain(t *testing.T) *scene {
+// startReadOnly runs one controller with --read-only, and returns once its dashboard answers.
+func startReadOnly(t *testing.T) *scene {
 	t.Helper()
-	s := &scene{Cluster: testcluster.Start(t, testcluster.Options{CRDs: true})}
-	s.Kubectl(t, "create", "clusterrole", "gleaner-viewer", "--verb=get,list", "--resource=cleaners,reports")
-	s.startController(t)
+	address := testcluster.FreeAddress(t)
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &scene{Cluster: testcluster.Start(t, testcluster.Options{CRDs: true}), url: "http://" + address}
+	s.Kubectl(t, "create", "serviceaccount", "ops", "-n", "default")
+	s.Kubectl(t, "create", "clusterrolebinding", "ops", "--clusterrole=cluster-admin", "--serviceaccount=default:ops")
+	s.Controller(t, "--read-only", "--enable-web", "--web-host", host, "--web-port", port)
+	testcluster.Eventually(t, func() error {
+		response, err := http.Get(s.url + "/api/v1/health")
+		if err != nil {
+			return err
+		}
+		return response.Body.Close()
+	})
 	return s
 }
 
@@ -81,25 +93,6 @@ func (s *scene) addLeftovers(t *testing.T) {
 	s.run(t, policies...)
 	s.Kubectl(t, "wait", "--for=condition=Ready=False", "--timeout=5m", "cleaner/stale-jobs")
 	s.awaitReport(t, "stale-jobs")
-}
-
-// startController returns once the dashboard answers.
-func (s *scene) startController(t *testing.T, flags ...string) {
-	t.Helper()
-	address := testcluster.FreeAddress(t)
-	host, port, err := net.SplitHostPort(address)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.url = "http://" + address
-	s.controller = s.Controller(t, append(flags, "--enable-web", "--web-host", host, "--web-port", port)...)
-	testcluster.Eventually(t, func() error {
-		response, err := http.Get(s.url + "/api/v1/health")
-		if err != nil {
-			return err
-		}
-		return response.Body.Close()
-	})
 }
 
 func (s *scene) create(t *testing.T, object client.Object) {
