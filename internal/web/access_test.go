@@ -120,7 +120,10 @@ func TestAccess(t *testing.T) {
 
 	t.Run("signing in takes a token as people paste it, and stays on the site", func(t *testing.T) {
 		pasted := url.QueryEscape(" Bearer " + s.viewer[:80] + "\r\n" + s.viewer[80:] + "\n")
-		for next, want := range map[string]string{"/findings?q=a": "/findings?q=a", "//elsewhere.test": "/", `/\elsewhere.test`: "/", "https://elsewhere.test": "/", "/\t/elsewhere.test": "/"} {
+		for next, want := range map[string]string{
+			"/findings?q=a": "/findings?q=a", "//elsewhere.test": "/", `/\elsewhere.test`: "/", "https://elsewhere.test": "/", "/\t/elsewhere.test": "/",
+			`/#/../\elsewhere.test`: "/", "/%2Felsewhere.test/ä": "/",
+		} {
 			got := s.call(t, "", "POST /sign-in", "token="+pasted+"&next="+url.QueryEscape(next), "X-Forwarded-Proto", "https").expect(t, http.StatusSeeOther)
 			testkit.Same(t, want, got.header.Get("Location"))
 			testkit.Same(t, "gleaner-token-0="+s.viewer+"; Path=/; HttpOnly; Secure; SameSite=Lax", got.header.Get("Set-Cookie"))

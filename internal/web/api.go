@@ -37,9 +37,10 @@ func route[T any](h *handler, status int, answer func(request) (T, error)) http.
 		var body T
 		visitor, err := h.authorize(r)
 		if err == nil {
-			if body, err = answer(request{r, visitor}); err != nil {
-				err = request{r, visitor}.forAudience(err)
-			}
+			err = h.turns.take(r.Context(), visitor, func() (err error) {
+				body, err = answer(request{r, visitor})
+				return request{r, visitor}.forAudience(err)
+			})
 		}
 		if err != nil {
 			writeError(w, asHTTPError(err))

@@ -5,12 +5,20 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"gleaner.dev/gleaner/api/v1alpha1"
 	"gleaner.dev/gleaner/internal/act/backup"
 	"gleaner.dev/gleaner/internal/object"
+)
+
+// A team can forge its backups. These bound the memory that one's page holds, and the rights that it asks about.
+const (
+	maxTeamNameBytes = 16 << 20
+	maxTeamKinds     = 200
 )
 
 type backupPage struct {
@@ -106,6 +114,7 @@ func (h *handler) backup(r request) (view, error) {
 func readContents(ctx context.Context, archive *backup.Archive) (backupContents, error) {
 	var objects []backupObject
 	var takenBy []string
+	nameBytes, kinds := 0, map[right]bool{}
 	position, digest, verb := map[string]int{}, sha256.New(), "create"
 	if archive.Action == v1alpha1.ActionTransform {
 		verb = "patch"
@@ -118,10 +127,17 @@ func readContents(ctx context.Context, archive *backup.Archive) (backupContents,
 		if archive.Namespace != "" {
 			fmt.Fprintf(digest, "%q %q %q %q %q\n", verb, entry.Resource, entry.Object, entry.With, entry.Changes)
 		}
-		if _, listed := position[saved.UID]; !listed {
-			position[saved.UID] = len(objects)
-			needs := right{verb: verb, group: saved.Group, resource: entry.Resource, namespace: saved.Namespace}
-			objects, takenBy = append(objects, backupObject{ID: saved.ID, Held: entry.Held, uid: saved.UID, needs: needs}), append(takenBy, entry.With)
+		if _, listed := position[saved.UID]; listed {
+			return nil
+		}
+		// Without copies, the names would keep every object of the backup in memory.
+		id := object.ID{Group: strings.Clone(saved.Group), Kind: strings.Clone(saved.Kind), Namespace: strings.Clone(saved.Namespace), Name: strings.Clone(saved.Name)}
+		listed := backupObject{ID: id, Held: entry.Held, uid: strings.Clone(saved.UID), needs: right{verb: verb, group: id.Group, resource: entry.Resource, namespace: id.Namespace}}
+		position[listed.uid], kinds[listed.needs] = len(objects), true
+		objects, takenBy = append(objects, listed), append(takenBy, entry.With)
+		nameBytes += len(id.Group) + len(id.Kind) + len(id.Name) + len(listed.uid) + len(entry.Resource) + len(entry.With)
+		if archive.Namespace != "" && (nameBytes > maxTeamNameBytes || len(kinds) > maxTeamKinds) {
+			return refuse(http.StatusUnprocessableEntity, `backup %s has too many kinds or too long names for the dashboard: look at it with "gleaner restore --dry-run"`, archive.ID)
 		}
 		return nil
 	})

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -54,7 +55,7 @@ func (s site) serve(t testing.TB, options Options) *site {
 func (s site) serveWith(t testing.TB, auth authenticator, options Options) *site {
 	t.Helper()
 	options.Namespace, options.Lua = testcluster.Namespace, lua.NewPool(lua.Options{})
-	options.controllerConfig = s.Config
+	options.controllerConfig = cmp.Or(options.controllerConfig, s.Config)
 	handler, err := newHandler(auth, options)
 	must(t, err)
 	server := httptest.NewServer(handler)

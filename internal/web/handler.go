@@ -29,6 +29,8 @@ type handler struct {
 	library       []policies.Policy
 	reports       *reportCache
 	namespaces    namespaceMemory
+	allNamespaces namespaceList
+	turns         turns
 	// controller has the credentials of Options.controllerConfig, or is nil. No page shows what it reads.
 	controller client.Client
 	// scanSlot is held by the one page that is scanning the cluster.
@@ -43,6 +45,7 @@ type request struct {
 
 func newHandler(auth authenticator, options Options) (http.Handler, error) {
 	h := &handler{Options: options, authenticator: auth, library: policies.All(), reports: newReportCache(), scanSlot: make(chan struct{}, 1)}
+	h.turns.byUser = map[string]*queue{}
 	h.planTimeout = cmp.Or(h.planTimeout, defaultPlanTimeout)
 	var err error
 	if h.clientOptions, err = clientOptions(); err != nil {

@@ -65,11 +65,14 @@ func listError(kind string, err error) error {
 // forAudience rewords the API server's refusal of something cluster-wide. A team member should not ask for that right,
 // which would show every team's findings.
 func (r request) forAudience(err error) error {
+	if err == nil {
+		return nil
+	}
 	if problem := asHTTPError(err); problem.status != http.StatusForbidden || !strings.Contains(problem.message, "at the cluster scope") || r.seesCluster() {
 		return err
 	}
 	problem := refuse(http.StatusForbidden, "this is for the cluster's administrators, and %s is not one", r.who())
-	problem.advice = "Your own findings are on the start page, and need no further right."
+	problem.advice = "A team's own findings are on the start page, and need a right only in its namespace."
 	return problem
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,7 +20,11 @@ import (
 const (
 	// searchAgainAfter is how long a new RoleBinding in an old namespace can go unnoticed.
 	searchAgainAfter = time.Minute
-	maxRemembered    = 2000
+	// searchAgainAfterNone is shorter, since a visitor who has no namespace is waiting for one.
+	searchAgainAfterNone = 5 * time.Second
+	// listAgainAfter bounds how often visitors can make the controller list the Namespaces.
+	listAgainAfter = time.Second
+	maxRemembered  = 2000
 )
 
 // namespaceMemory saves asking about every namespace for every page. An entry belongs to one token, holds only the names
@@ -68,9 +71,8 @@ func (h *handler) searchNamespaces(r request) ([]string, error) {
 	}
 	last := h.namespaces.recall(r.config.BearerToken)
 	next, candidates := last, []string{r.URL.Query().Get("namespace")}
-	if len(last.found) == 0 || time.Since(last.at) > searchAgainAfter {
-		// Creation times are in whole seconds.
-		next = namespaceSearch{at: time.Now().Truncate(time.Second)}
+	if age := time.Since(last.at); age > searchAgainAfter || len(last.found) == 0 && age > searchAgainAfterNone {
+		next = namespaceSearch{at: time.Now()}
 		candidates = slices.Concat(candidates, last.found, []string{h.HomeNamespace, accountNamespace(r.name)})
 		last.at = time.Time{}
 	}
@@ -85,18 +87,16 @@ func (h *handler) searchNamespaces(r request) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("ask the cluster for your namespaces: %w", err)
 	}
-	found := map[string]bool{}
-	for _, name := range next.found {
-		found[name] = true
-	}
+	// Other requests share the remembered slice.
+	next.found = slices.Clone(next.found)
 	for i, name := range candidates {
 		if allowed[i] {
-			found[name] = true
+			next.found = append(next.found, name)
 		}
 	}
-	next.found = slices.Sorted(maps.Keys(found))
+	slices.Sort(next.found)
 	h.namespaces.remember(r.config.BearerToken, next)
-	if len(found) == 0 {
+	if len(next.found) == 0 {
 		return nil, h.notYours(r, "Gleaner found no namespace whose findings %s may read", r.who())
 	}
 	return next.found, nil
@@ -106,29 +106,51 @@ func (h *handler) searchNamespaces(r request) ([]string, error) {
 func (h *handler) namespacesCreatedSince(r request, since time.Time) ([]string, error) {
 	lister := h.controller
 	if lister == nil {
+		// A local dashboard has only one visitor.
 		lister = r.client
 	}
-	all, err := listNamespaces(r.Context(), lister)
-	switch {
-	case apierrors.IsForbidden(err):
-		return nil, nil
-	case err != nil:
-		return nil, fmt.Errorf("look for your namespaces: %w", err)
+	all, err := h.allNamespaces.get(r.Context(), lister)
+	if err != nil {
+		// The status may be about the controller's credentials, so it must not send the visitor to the sign-in form.
+		return nil, refuse(http.StatusBadGateway, "look for your namespaces: %v", err)
 	}
+	// The last search may have had a list that was a moment old, and creation times are in whole seconds.
+	since = since.Add(-listAgainAfter).Truncate(time.Second)
 	var names []string
-	for i := range all {
-		if !all[i].CreationTimestamp.Time.Before(since) {
-			names = append(names, all[i].Name)
+	for name, created := range all {
+		if !created.Before(since) {
+			names = append(names, name)
 		}
 	}
 	return names, nil
 }
 
-func listNamespaces(ctx context.Context, c client.Client) ([]metav1.PartialObjectMetadata, error) {
+// namespaceList has the creation time of every Namespace, by name. Requests share it, and never change it.
+type namespaceList struct {
+	mu      sync.Mutex
+	created map[string]time.Time
+	at      time.Time
+}
+
+// get returns none if the client may not list Namespaces.
+func (l *namespaceList) get(ctx context.Context, c client.Client) (map[string]time.Time, error) {
+	asked := time.Now()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if asked.Sub(l.at) < listAgainAfter {
+		return l.created, nil
+	}
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("NamespaceList"))
-	err := c.List(ctx, &list, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
-	return list.Items, err
+	started := time.Now()
+	if err := c.List(ctx, &list, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}); err != nil && !apierrors.IsForbidden(err) {
+		return nil, err
+	}
+	l.created, l.at = make(map[string]time.Time, len(list.Items)), started
+	for i := range list.Items {
+		l.created[list.Items[i].Name] = list.Items[i].CreationTimestamp.Time
+	}
+	return l.created, nil
 }
 
 // accountNamespace returns the namespace of a ServiceAccount's user name, or "".
@@ -153,7 +175,8 @@ func (h *handler) checkNamespace(r request, namespace string) error {
 // notYours refuses a team member. Its advice names only rights within a namespace.
 func (h *handler) notYours(r request, format string, args ...any) *httpError {
 	problem := refuse(http.StatusForbidden, format, args...)
-	problem.advice = "A RoleBinding to view, edit or admin in your team's namespace is enough: it must allow listing NamespacedReports there."
+	problem.advice = "You need get and list on namespacedreports.gleaner.dev in your team's namespace. A RoleBinding to view, edit or admin gives that, " +
+		"if the chart's roles are installed; otherwise ask for a Role there."
 	problem.asksForNamespace = h.controller == nil && !r.seesCluster()
 	return problem
 }

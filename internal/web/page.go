@@ -70,25 +70,24 @@ func parsePages() (map[string]*template.Template, error) {
 func (h *handler) page(build func(request) (view, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var answer view
+		layout := layoutData{Notice: notice(r.URL.Query().Get("done"))}
 		visitor, err := h.authorize(r)
 		if err == nil {
-			err = parseForm(r)
-		}
-		if err == nil {
-			answer, err = build(request{r, visitor})
-		}
-		layout := layoutData{Title: answer.title, Section: answer.section, Notice: notice(r.URL.Query().Get("done")), Page: answer.data}
-		if visitor != nil {
 			layout.SignedIn, layout.User, layout.Context, layout.ClusterFlags = true, visitor.name, h.Context, h.ClusterFlags
 			_, noCookie := r.Cookie(tokenCookie + "0")
 			layout.CanSignOut = h.takesTokens() && noCookie == nil
-			if err != nil {
-				err = request{r, visitor}.forAudience(err)
-			}
-			if err != nil || answer.redirect == "" {
-				layout.Menu = h.menu(request{r, visitor})
-			}
+			err = parseForm(r)
 		}
+		if err == nil {
+			err = h.turns.take(r.Context(), visitor, func() (err error) {
+				asked := request{r, visitor}
+				if answer, err = build(asked); err != nil || answer.redirect == "" {
+					layout.Menu = h.menu(asked)
+				}
+				return asked.forAudience(err)
+			})
+		}
+		layout.Title, layout.Section, layout.Page = answer.title, answer.section, answer.data
 		switch {
 		case err != nil:
 			h.showError(w, r, layout, asHTTPError(err))

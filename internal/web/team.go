@@ -111,7 +111,10 @@ func (h *handler) team(r request) (view, error) {
 	live := readTeamRows(r, rows, due)
 	rows = page.narrow(rows, fields, query, r.search())
 	if page.OnlyDue {
-		rows = slices.DeleteFunc(rows, func(row *row) bool { _, isDue := due[row]; return !isDue })
+		rows = slices.DeleteFunc(rows, func(row *row) bool {
+			_, isDue := due[row]
+			return !isDue || live[row] != nil && !live[row].Open()
+		})
 	}
 	page.fill(r, rows, due, live)
 	return view{template: "team", title: "Findings", section: "team", data: page}, nil

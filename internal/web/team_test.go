@@ -63,16 +63,31 @@ func (a answer) field(t *testing.T, name string) string {
 	return found[1]
 }
 
+// countingTransport counts the requests whose path has a suffix.
 type countingTransport struct {
 	http.RoundTripper
-	reviews *atomic.Int64
+	suffix string
+	count  *atomic.Int64
 }
 
 func (c countingTransport) RoundTrip(r *http.Request) (*http.Response, error) {
-	if strings.HasSuffix(r.URL.Path, "/selfsubjectaccessreviews") {
-		c.reviews.Add(1)
+	if strings.HasSuffix(r.URL.Path, c.suffix) {
+		c.count.Add(1)
 	}
 	return c.RoundTripper.RoundTrip(r)
+}
+
+// serveCounted starts a dashboard that counts its visitors' questions about rights, and the controller's lists of Namespaces.
+func (s site) serveCounted(t *testing.T) (counted *site, reviews, lists *atomic.Int64) {
+	t.Helper()
+	reviews, lists = &atomic.Int64{}, &atomic.Int64{}
+	auth := newTokenAuthenticator(s.Config)
+	auth.anonymous.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return countingTransport{next, "/selfsubjectaccessreviews", reviews}
+	})
+	controller := rest.CopyConfig(s.Config)
+	controller.Wrap(func(next http.RoundTripper) http.RoundTripper { return countingTransport{next, "/namespaces", lists} })
+	return s.serveWith(t, auth, Options{controllerConfig: controller}), reviews, lists
 }
 
 func TestTeams(t *testing.T) {
@@ -139,11 +154,8 @@ func TestTeams(t *testing.T) {
 
 	t.Run("the namespaces are searched once, and a lost right shows at once", func(t *testing.T) {
 		// The namespaces must be older than the search, which counts in whole seconds.
-		time.Sleep(time.Second)
-		var reviews atomic.Int64
-		auth := newTokenAuthenticator(s.Config)
-		auth.anonymous.Wrap(func(next http.RoundTripper) http.RoundTripper { return countingTransport{next, &reviews} })
-		counted := s.serveWith(t, auth, Options{})
+		time.Sleep(listAgainAfter + time.Second)
+		counted, reviews, _ := s.serveCounted(t)
 		token := s.account(t, "mover", "")
 		s.grant(t, "mover", "onlooker", "quiet")
 		counted.call(t, token, "GET /", "").expect(t, http.StatusOK, "No findings")
@@ -163,6 +175,44 @@ func TestTeams(t *testing.T) {
 		counted.call(t, token, "GET /", "").expect(t, http.StatusOK).lacks(t, "pear-key")
 	})
 
+	t.Run("a token without rights cannot start a search or a list with every page", func(t *testing.T) {
+		counted, reviews, lists := s.serveCounted(t)
+		started := time.Now()
+		for range 10 {
+			counted.call(t, s.nobody, "GET /", "").expect(t, http.StatusForbidden, "namespacedreports.gleaner.dev")
+		}
+		took := time.Since(started)
+		if searches := reviews.Load() / 500; searches > 1+int64(took/searchAgainAfterNone) || lists.Load() > 1+int64(took/listAgainAfter) {
+			t.Errorf("%d searches and %d lists in %s", searches, lists.Load(), took)
+		}
+	})
+
+	t.Run("a Role that only lists shows the first part of a large report", func(t *testing.T) {
+		s.Kubectl(t, "create", "namespace", "narrow")
+		s.Kubectl(t, "create", "clusterrole", "lister", "--verb=list", "--resource=namespacedreports")
+		s.addTeamReport(t, "narrow", "cluster-old", pending("narrow", "first-part", time.Hour))
+		s.Kubectl(t, "patch", "namespacedreport", "cluster-old", "-n", "narrow", "--type=merge", "-p", `{"spec": {"parts": ["second-part"]}}`)
+		token := s.account(t, "lister", "")
+		s.grant(t, "lister", "lister", "narrow")
+		s.call(t, token, "GET /?namespace=narrow", "").expect(t, http.StatusOK, "first-part", "only the first findings").lacks(t, "popovertarget", "/backups")
+		s.call(t, token, "GET /finding?policy=old&kind=ConfigMap&namespace=narrow&name=first-part", "").expect(t, http.StatusOK).lacks(t, `id="keep"`)
+		s.Kubectl(t, "delete", "configmap", "first-part", "-n", "narrow")
+		s.call(t, s.admin, "GET /team?namespace=narrow", "").expect(t, http.StatusOK, " · no longer in the cluster")
+	})
+
+	t.Run("a forged backup cannot make its page ask about thousands of kinds", func(t *testing.T) {
+		header := backup.Header{ID: backup.NewID(time.Now()), Cleaner: "own", Action: v1alpha1.ActionDelete, Created: time.Now()}
+		_, err := backup.Write(t.Context(), backup.NewTeamStore(s.Client, "quiet", backup.StoreOptions{}), header, func(add func(backup.Entry) error) error {
+			for i := range maxTeamKinds + 1 {
+				forged := fmt.Appendf(nil, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"a","namespace":"quiet","uid":"%d"}}`, i)
+				must(t, add(backup.Entry{Resource: fmt.Sprint("kind", i), Object: forged}))
+			}
+			return nil
+		})
+		must(t, err)
+		s.call(t, s.admin, "GET /backups/"+header.ID+"?namespace=quiet", "").expect(t, http.StatusUnprocessableEntity, "too many kinds")
+	})
+
 	t.Run("a kept object leaves the week's list at once, on every replica", func(t *testing.T) {
 		s.call(t, ann, "GET /", "").expect(t, http.StatusOK, "<strong>1</strong>To be deleted this week", `aria-label="Keep ConfigMap apples/soon"`)
 		s.call(t, vic, "GET /", "").expect(t, http.StatusOK, "soon").lacks(t, "popovertarget", "/backups")
@@ -178,6 +228,7 @@ func TestTeams(t *testing.T) {
 		}
 		other := s.serve(t, Options{})
 		other.call(t, vic, "GET /", "").expect(t, http.StatusOK, "<strong>0</strong>To be deleted this week", "&lt;b&gt;audit&lt;/b&gt; · until 2999-01-01 · by system:serviceaccount:default:ann")
+		other.call(t, vic, "GET /?due=week", "").expect(t, http.StatusOK, "Nothing matches")
 		other.call(t, s.admin, "GET /findings", "").expect(t, http.StatusOK, "until 2999-01-01", `aria-label="Keep ConfigMap rivals/rival-plan"`)
 		s.call(t, ann, "POST /unkeep", keepSoon).expect(t, http.StatusSeeOther)
 		other.call(t, vic, "GET /", "").expect(t, http.StatusOK, "<strong>1</strong>To be deleted this week")

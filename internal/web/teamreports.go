@@ -41,13 +41,17 @@ func (r request) namespacedReports(namespace string) ([]*report, error) {
 	for i := range listed {
 		whole := &listed[i]
 		if len(whole.Spec.Parts) > 0 {
-			var err error
-			switch whole, err = reports.NewNamespacedStore(r.client, whole.Namespace, reports.Options{}).Load(r.Context(), whole.Name); {
+			switch joined, err := reports.NewNamespacedStore(r.client, whole.Namespace, reports.Options{}).Load(r.Context(), whole.Name); {
+			case err == nil:
+				whole = joined
 			case errors.Is(err, reports.ErrMissingPart):
+				whole, joined.Spec.Complete = joined, false
+			case apierrors.IsForbidden(err):
 				whole.Spec.Complete = false
+				whole.Spec.Errors = append(whole.Spec.Errors, "only the first findings are shown: the rest need the right to get NamespacedReports in this namespace")
 			case apierrors.IsNotFound(err):
 				continue
-			case err != nil:
+			default:
 				return nil, err
 			}
 		}

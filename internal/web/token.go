@@ -108,7 +108,9 @@ func sessionCookie(r *http.Request, name, value string) *http.Cookie {
 // localPath returns "/" for any address that would redirect to another site.
 func localPath(path string) string {
 	parsed, err := url.Parse(path)
-	if err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(parsed.Path, `\`) {
+	// http.Redirect cleans all that comes before the query, a fragment included. Browsers take a backslash for a slash.
+	cleaned, _, _ := strings.Cut(path, "?")
+	if err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.HasPrefix(parsed.Path, "//") || strings.Contains(cleaned+parsed.Path, `\`) {
 		return "/"
 	}
 	return path
