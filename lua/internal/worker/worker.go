@@ -10,13 +10,9 @@ import (
 	"runtime"
 	"strconv"
 
-	"gleaner.dev/gleaner/internal/pacer"
 	"gleaner.dev/gleaner/lua/internal/gopherlua/compile"
 	"gleaner.dev/gleaner/lua/internal/wire"
 )
-
-// Most scripts keep little, and would otherwise spend a tenth of their time on collections.
-const garbageBytes = 8 << 20
 
 // A worker starts here instead of in main, so that any binary which imports the pool can serve as one. It also skips the
 // initialisation of the Kubernetes packages, because Go initialises packages in the order of their import paths as far as
@@ -30,7 +26,6 @@ func init() {
 	// The work therefore runs on another goroutine.
 	go func() {
 		runtime.GOMAXPROCS(1)
-		pacer.Start(garbageBytes, 100)
 		if err := serve(os.Stdin, os.Stdout, watch(budget, os.Stderr)); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
