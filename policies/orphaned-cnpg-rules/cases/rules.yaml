@@ -25,7 +25,7 @@ metadata:
   namespace: staging
   annotations:
     test.gleaner.dev/expect: ClusterMissing low
-    test.gleaner.dev/message: is in shop
+    test.gleaner.dev/message: is in the namespace shop
 spec:
   groups:
     - name: cnpg
