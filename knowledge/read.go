@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"gleaner.dev/gleaner/internal/yamlfault"
 )
 
 // File is the name of the pack in a pack's folder.
@@ -146,7 +148,7 @@ func Parse(path string, content []byte, trust Trust) ([]Pack, error) {
 		case pack != nil && pack.Kind != "" && pack.Kind != Kind:
 			return nil, &Error{path, lineOf(content, document, "kind"), "kind must be " + Kind}
 		case err != nil:
-			return nil, yamlError(path, err)
+			return nil, yamlError(path, content, err)
 		case pack == nil:
 			continue
 		}
@@ -161,7 +163,10 @@ func Parse(path string, content []byte, trust Trust) ([]Pack, error) {
 }
 
 // yamlError moves the line of the library's first complaint into the Error, and leaves out the names of Go types.
-func yamlError(path string, err error) error {
+func yamlError(path string, content []byte, err error) error {
+	if line, hint := yamlfault.Find(string(content)); hint != "" {
+		return &Error{path, line, "this is not valid YAML: " + hint}
+	}
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	if several, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = several.Errors[0]

@@ -34,6 +34,8 @@ func TestFaultsNameTheLineAndTheCause(t *testing.T) {
 		"kind: Cleaner\nspec: {}":             "p.yaml:1: kind must be KnowledgePack",
 		"- a":                                 "p.yaml:1: a mapping is expected here",
 		head:                                  "p.yaml:2: name is all that the pack has",
+		"```yaml\n" + head:                    "p.yaml:1: this is not valid YAML: remove the Markdown fence",
+		head + "marks:\n\t- {}":               "p.yaml:4: this is not valid YAML: indent with spaces",
 		head + "mark: []":                     "p.yaml:3: unknown field mark",
 		head + "name: again":                  `p.yaml:3: mapping key "name" already defined`,
 		head + "marks: used":                  "p.yaml:3: a list is expected here",

@@ -27,7 +27,7 @@ func layers() [][]string {
 		{"knowledge"},
 		{"internal/source", "internal/schedule"},
 		{"api", "config", "charts"},
-		{"internal/object", "internal/rawjson", "internal/text", "internal/duration", "internal/retry", "internal/pacer", "internal/version"},
+		{"internal/object", "internal/rawjson", "internal/yamlfault", "internal/text", "internal/duration", "internal/retry", "internal/pacer", "internal/version"},
 	}
 }
 

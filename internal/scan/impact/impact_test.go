@@ -84,6 +84,8 @@ func TestBadPricesNameTheLine(t *testing.T) {
 		"# nothing\n":                             "no prices",
 		"cpuCoreMonth: 1\nstorageGBMonth: 1":      `line 2: unknown key "storageGBMonth"`,
 		"cpuCoreMonth: 0,08":                      `line 1: the price of "cpuCoreMonth" is "0,08"`,
+		"```yaml\ncpuCoreMonth: 1\n```":           "line 1: this is not valid YAML: remove the Markdown fence",
+		"storageClasses:\n\tfast: 1":              "line 2: this is not valid YAML: indent with spaces",
 		"cpuCoreMonth: $5":                        "no currency",
 		"cpuCoreMonth: -1":                        "from 0 to",
 		"cpuCoreMonth: NaN":                       "from 0 to",

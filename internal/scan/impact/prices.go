@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gleaner.dev/gleaner/internal/text"
+	"gleaner.dev/gleaner/internal/yamlfault"
 )
 
 const (
@@ -70,6 +71,9 @@ func parsePrices(file io.Reader) (*Prices, error) {
 		case errors.Is(err, io.EOF):
 			return pricesIn(root)
 		case err != nil:
+			if line, hint := yamlfault.Find(string(content)); hint != "" {
+				return nil, fmt.Errorf("line %d: this is not valid YAML: %s", line, hint)
+			}
 			return nil, err
 		case document.Content[0].Tag == "!!null":
 		case root != nil:

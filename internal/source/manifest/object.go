@@ -3,6 +3,7 @@ package manifest
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/tidwall/gjson"
@@ -63,11 +64,22 @@ func (f *file) readMetadata(h *header, metadata string, line int) error {
 			return f.errorf(line, "metadata.%s is not a string: put it in quotes", key)
 		case key == "name":
 			h.name = rawjson.Unquote(member)
+		case key == "creationTimestamp" && !isTimeOrEmpty(member):
+			// A tool that has rewritten this time has rewritten the others too, and policies would lose every age.
+			return f.errorf(line, "metadata.creationTimestamp is not a time such as 2026-01-31T12:00:00Z")
 		case key == "continue":
 			h.morePages = rawjson.Unquote(member) != ""
 		}
 		return nil
 	})
+}
+
+func isTimeOrEmpty(member string) bool {
+	if member == "null" || member == `""` {
+		return true
+	}
+	_, err := time.Parse(time.RFC3339, rawjson.Unquote(member))
+	return err == nil
 }
 
 func (f *file) eachMember(json string, line int, visit func(key, member string) error) error {

@@ -105,6 +105,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestACreationTimeMayBeEmptyOrHaveAnOffset(t *testing.T) {
+	for _, created := range []string{"null", "", `""`, "2026-01-31T12:00:00Z", `"2026-01-31T12:00:00.5+02:00"`} {
+		text := "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n  creationTimestamp: " + created + "\n"
+		if documents, err := readAll(strings.NewReader(text)); err != nil || len(documents) != 1 {
+			t.Errorf("%s: got %d objects, %v", created, len(documents), err)
+		}
+	}
+}
+
 func TestAnObjectMayHaveItemsOrAListsName(t *testing.T) {
 	const want = `{"apiVersion":"x.io/v1","kind":"AllowList","metadata":{"name":"a"},"items":[1,{"b":2}]}`
 	for _, text := range []string{want, "apiVersion: x.io/v1\nkind: AllowList\nmetadata: {name: a}\nitems:\n- 1\n- b: 2\n"} {
@@ -135,6 +144,8 @@ func TestFaultsAreRefusedWithTheirLineAndWithoutValues(t *testing.T) {
 		"no-break indentation":  {secret + "\u00a0\u00a0p: hunter2\n", ":6: the line is indented with no-break spaces"},
 		"a comment before JSON": {"// saved\n{\n  \"kind\": \"Pod\"\n}", ":3: this is not valid YAML: neither YAML nor JSON has //"},
 		"a trailing comma":      {"{\"a\": [1,\n]}", ":2: this is not valid JSON: there is a comma too many"},
+		"a rewritten time":      {"kind: Pod\nmetadata:\n  creationTimestamp: 2026-01-31 12:00:00+00:00\n", ":1: metadata.creationTimestamp is not a time"},
+		"a time as a number":    {`{"kind":"Pod","metadata":{"creationTimestamp":1769860800}}`, ":1: metadata.creationTimestamp is not a time"},
 		"a garbled kind":        {strings.Replace(jsonA, "ConfigMap", "ConfigMap ", 1), ":1: kind may hold only"},
 		"a garbled version":     {strings.Replace(jsonA, "v1", "apps /v1", 1), ":1: apiVersion is neither"},
 		"a star in a value":     {secret + "  p: *hunter2\n", ":6: a value starts with *"},

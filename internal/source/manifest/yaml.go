@@ -5,10 +5,11 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"gleaner.dev/gleaner/internal/yamlfault"
 )
 
 // splitAbove is the size above which a list is parsed one item at a time, because the YAML library needs many times a
@@ -202,21 +203,9 @@ func shift(node *yaml.Node, lines int) *yaml.Node {
 	return node
 }
 
-// syntaxError locates a parse error by finding the shortest run of lines that fails in the same way.
-// The parser's own line number is often that of an enclosing block.
-func (f *file) syntaxError(text string, line int, err error) error {
-	var ends []int
-	end := 0
-	for content := range strings.Lines(text) {
-		end += len(content)
-		ends = append(ends, end)
-	}
-	faulty := sort.Search(len(ends)-1, func(i int) bool {
-		_, partErr := parseYAML(text[:ends[i]])
-		return partErr != nil && partErr.Error() == err.Error()
-	})
-	line += faulty
-	hint := commonMistake(text[:ends[faulty]])
+func (f *file) syntaxError(text string, start int, err error) error {
+	faulty, hint := yamlfault.Find(text)
+	line := start + faulty - 1
 	switch problem := regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(err.Error(), ""); {
 	case strings.Contains(problem, "anchor '"):
 		// The name is left out: it may be a password that starts with a star.
@@ -228,24 +217,4 @@ func (f *file) syntaxError(text string, line int, err error) error {
 	default:
 		return f.errorf(line, "this is not valid YAML: %s", cmp.Or(hint, problem))
 	}
-}
-
-// commonMistake returns a clearer message than the parser's for a well-known mistake in the last line of text, or "".
-func commonMistake(text string) string {
-	text = strings.TrimSuffix(text, "\n")
-	lastStart := strings.LastIndexByte(text, '\n') + 1
-	lastTwo := text[strings.LastIndexByte(text[:max(lastStart-1, 0)], '\n')+1:]
-	switch last := strings.TrimLeft(text[lastStart:], " "); {
-	case strings.HasPrefix(last, "```"):
-		return "remove the Markdown fence"
-	case strings.HasPrefix(last, "\t"):
-		return "indent with spaces, not tabs"
-	case strings.Contains(lastTwo, noBreakSpace):
-		return "there is a no-break space on this line or the one before it, as text copied from a web page has"
-	case strings.HasPrefix(last, "{{"):
-		return "it is a template that has not been rendered"
-	case strings.HasPrefix(strings.TrimSpace(text), "//") || strings.HasPrefix(strings.TrimSpace(lastTwo), "//"):
-		return "neither YAML nor JSON has // comments"
-	}
-	return ""
 }
