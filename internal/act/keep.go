@@ -51,13 +51,17 @@ type Kept struct {
 	QuarantineLifted, SwitchedOn bool
 	// OtherMark is the key of another tool's mark, which keeps the object whatever Gleaner's own says.
 	OtherMark string
+	// CopiesLeft is why a Deployment's ReplicaSets may still have its earlier mark.
+	CopiesLeft error
 }
 
 // Keep marks an object as wanted, records who asked, and ends its quarantine. It replaces an earlier reason and date.
 // It needs the rights to get and patch the object. If the Ref has a UID, an object with another is refused.
 func (a *Actor) Keep(ctx context.Context, ref Ref, wish Keep) (Kept, error) {
 	user := a.userName(ctx)
-	return a.editMarks(ctx, ref, func(obj *object.Object, wanted document, kept *Kept) error {
+	replaces := false
+	kept, err := a.editMarks(ctx, ref, func(obj *object.Object, wanted document, kept *Kept) error {
+		ref.UID, replaces = obj.UID, obj.Annotations.Has(v1alpha1.IgnoreKey)
 		if obj.Terminating {
 			return errors.New("its deletion has begun, and a mark cannot stop that")
 		}
@@ -69,17 +73,30 @@ func (a *Actor) Keep(ctx context.Context, ref Ref, wish Keep) (Kept, error) {
 		kept.QuarantineLifted, kept.SwitchedOn = liftQuarantine(obj, wanted)
 		return nil
 	})
+	if err == nil && replaces {
+		kept.CopiesLeft = a.removeCopiedMarks(ctx, ref)
+	}
+	return kept, err
 }
 
 // Unkeep removes Gleaner's keep mark from an object, with its date.
 func (a *Actor) Unkeep(ctx context.Context, ref Ref) (Kept, error) {
-	return a.editMarks(ctx, ref, func(_ *object.Object, wanted document, _ *Kept) error {
+	kept, err := a.editMarks(ctx, ref, func(obj *object.Object, wanted document, _ *Kept) error {
+		ref.UID = obj.UID
 		wanted.remove("metadata", "labels", v1alpha1.IgnoreKey)
-		for _, key := range []string{v1alpha1.IgnoreKey, v1alpha1.IgnoreUntilAnnotation, keepmark.ByAnnotation} {
-			wanted.remove("metadata", "annotations", key)
-		}
+		removeMarkAnnotations(wanted)
 		return nil
 	})
+	if err == nil {
+		kept.CopiesLeft = a.removeCopiedMarks(ctx, ref)
+	}
+	return kept, err
+}
+
+func removeMarkAnnotations(wanted document) {
+	for _, key := range []string{v1alpha1.IgnoreKey, v1alpha1.IgnoreUntilAnnotation, keepmark.ByAnnotation} {
+		wanted.remove("metadata", "annotations", key)
+	}
 }
 
 // liftQuarantine removes the quarantine's mark. It switches the object on only while it is as the quarantine left it.

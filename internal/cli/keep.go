@@ -116,6 +116,9 @@ func (a *app) keep(ctx context.Context, wish *act.Keep, args []string) error {
 			continue
 		}
 		fmt.Fprintln(a.stdout, text.Line(id.String()+" "+describeKept(wish, kept)))
+		if kept.CopiesLeft != nil {
+			a.warn("the ReplicaSets of %s may still have its earlier mark, which blocks its deletion: %s", id, text.Line(kept.CopiesLeft.Error()))
+		}
 		if kept.OtherMark != "" && (wish == nil || wish.Until != "") {
 			a.warn("%s also has the mark %s, which keeps it for good", id, kept.OtherMark)
 		}
