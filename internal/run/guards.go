@@ -252,7 +252,8 @@ func waitIsNotOver(g guards, finding *scan.Finding) *scan.Fate {
 	if finding.ActAt.IsZero() || !g.now.Before(finding.WaitingSince.Add(g.spec.ActAfter.Duration)) {
 		return nil
 	}
-	return heldBy(GuardActAfter, v1alpha1.OutcomePending, `waits until %s; to keep it, use "gleaner keep"`, finding.ActAt.UTC().Format(time.RFC3339))
+	return heldBy(GuardActAfter, v1alpha1.OutcomePending, `waits until %s; to keep it, use "gleaner keep", or annotate it %s=true`,
+		finding.ActAt.UTC().Format(time.RFC3339), v1alpha1.IgnoreKey)
 }
 
 func objectIsTooYoung(g guards, finding *scan.Finding) *scan.Fate {

@@ -45,7 +45,7 @@ func keepLines(finding *v1alpha1.ResourceInfo) []line {
 }
 
 func anyKeepCommand() command {
-	return command{"Keep an object", "gleaner keep KIND/NAME -n NAMESPACE --reason TEXT [--until DATE]"}
+	return command{"Keep an object (sets " + v1alpha1.IgnoreKey + ")", "gleaner keep KIND/NAME -n NAMESPACE --reason TEXT [--until DATE]"}
 }
 
 func isThere(finding *v1alpha1.ResourceInfo) bool { return !finding.Outcome.Removed() }
