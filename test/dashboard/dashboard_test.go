@@ -123,8 +123,8 @@ func detail(t *testing.T, s *scene, b *testbrowser.Browser) {
 	b.ExpectNoPlaceholder(t)
 	b.CheckLayout(t, "finding")
 
-	ignore := strings.Fields(b.Texts(t, "#commands pre")[0])
-	s.Kubectl(t, ignore[1:]...)
+	keep := strings.Fields(b.Texts(t, "#commands pre")[0])
+	s.Must(t, testcluster.Command{Tool: keep[0], Args: keep[1:]})
 	b.Load(t, chromedp.Reload())
 	b.Expect(t, "#verdicts", "unused-secrets kept")
 }
