@@ -37,7 +37,7 @@ func BenchmarkFindings(b *testing.B) {
 
 	versions, runs := map[string]string{}, 0
 	for _, name := range []string{"first", "second", "unchanged"} {
-		w.measure(name, map[string]outcome{unusedConfigMaps: {manyFindings, "spare-"}}, func(w world, metricsURL string) {
+		w.measure(name, map[string]outcome{unusedConfigMaps: {findings: manyFindings, prefix: "spare-"}}, func(w world, metricsURL string) {
 			runs++
 			report, written := w.report(unusedConfigMaps), w.written(versions)
 			if i := slices.IndexFunc(report.ResourceInfo, func(info v1alpha1.ResourceInfo) bool { return info.Occurrences != min(runs, 2) }); i >= 0 {

@@ -125,6 +125,8 @@ func (w world) install(cleaners ...*v1alpha1.Cleaner) {
 type outcome struct {
 	findings int
 	prefix   string
+	// low is the findings' confidence, in place of high.
+	low bool
 }
 
 // measure has all Cleaners fall due in one second. Those without an outcome must find nothing.
@@ -243,7 +245,7 @@ func (w world) report(name string) *v1alpha1.ReportSpec {
 func (w world) check(name string, want outcome) {
 	report, distinct := w.report(name), map[string]bool{}
 	for _, info := range report.ResourceInfo {
-		if distinct[info.UID] = true; !strings.HasPrefix(info.Name, want.prefix) || info.Confidence != v1alpha1.ConfidenceHigh {
+		if distinct[info.UID] = true; !strings.HasPrefix(info.Name, want.prefix) || (info.Confidence == v1alpha1.ConfidenceLow) != want.low {
 			w.Fatalf("%s has a wrong finding: %+v", name, info)
 		}
 	}

@@ -49,7 +49,7 @@ func BenchmarkLargest(b *testing.B) {
 		}
 	})
 	w.install(w.builtIn()...)
-	w.measure(fmt.Sprint("pods=", pods), map[string]outcome{"unused-configmaps": {namespaces, "spare-"}, "unused-secrets": {namespaces, "spare-"}})
+	w.measure(fmt.Sprint("pods=", pods), map[string]outcome{"unused-configmaps": {findings: namespaces, prefix: "spare-"}, "unused-secrets": {findings: namespaces, prefix: "spare-"}})
 }
 
 // workload is one app as the API server would store it, with its defaults and managedFields.

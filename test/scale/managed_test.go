@@ -96,8 +96,8 @@ func BenchmarkManaged(b *testing.B) {
 	}
 	w.install(w.builtIn()...)
 	w.measure("default", map[string]outcome{
-		"helm-leaks": {releases, "dropped-chart"}, "flux-leaks": {releases, "dropped-overlay"},
-		// No Pod uses any of them.
-		unusedConfigMaps: {2 * releases * perRelease, ""},
+		"helm-leaks": {findings: releases, prefix: "dropped-chart"}, "flux-leaks": {findings: releases, prefix: "dropped-overlay"},
+		// No Pod uses any of them, but only their tools' own policies can be sure.
+		unusedConfigMaps: {findings: 2 * releases * perRelease, low: true},
 	})
 }

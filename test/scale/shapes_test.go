@@ -105,7 +105,7 @@ func BenchmarkCRDs(b *testing.B) {
 		w.custom(group(i), fmt.Sprintf("Widget%d", i), app(0), "main", map[string]any{"spec": spec})
 	}
 	w.install(w.builtIn()...)
-	w.measure("default", map[string]outcome{"unused-configmaps": {count / 10, "spare-"}})
+	w.measure("default", map[string]outcome{"unused-configmaps": {findings: count / 10, prefix: "spare-"}})
 }
 
 // BenchmarkCleaners has 200 Cleaners on 2,000 ConfigMaps and 2,000 Secrets. Half are copies of the default policies.
@@ -122,11 +122,11 @@ func BenchmarkCleaners(b *testing.B) {
 		policy := defaults[i%len(defaults)].DeepCopy()
 		name := fmt.Sprintf("team-%d-%s", i, policy.Name)
 		if policy.Name == "unused-configmaps" || policy.Name == "unused-secrets" {
-			want[name] = outcome{objects / 10, "spare-"}
+			want[name] = outcome{findings: objects / 10, prefix: "spare-"}
 		}
 		policy.Name = name
 		script := perObject(fmt.Sprintf("team-%d-script", i), fmt.Sprintf("obj.metadata.name == %q", usedOrSpare(i)))
-		want[script.Name] = outcome{1, usedOrSpare(i)}
+		want[script.Name] = outcome{findings: 1, prefix: usedOrSpare(i)}
 		cleaners = append(cleaners, policy, script)
 	}
 	w.install(cleaners...)
@@ -140,7 +140,7 @@ func BenchmarkSecrets(b *testing.B) {
 	w.namespaces(1)
 	w.secrets(count, 2<<10)
 	w.install(w.builtIn()...)
-	w.measure("default", map[string]outcome{"unused-secrets": {count / 10, "spare-"}})
+	w.measure("default", map[string]outcome{"unused-secrets": {findings: count / 10, prefix: "spare-"}})
 }
 
 // BenchmarkLargeObjects has 300 ConfigMaps of 1 MiB.
@@ -151,7 +151,7 @@ func BenchmarkLargeObjects(b *testing.B) {
 	w.configMaps(count, size)
 	w.mount(count, fromConfigMap)
 	w.install(w.builtIn()...)
-	w.measure("default", map[string]outcome{"unused-configmaps": {count / 10, "spare-"}})
+	w.measure("default", map[string]outcome{"unused-configmaps": {findings: count / 10, prefix: "spare-"}})
 
 	for _, scripts := range []int{1, 10} {
 		var cleaners []*v1alpha1.Cleaner
@@ -159,7 +159,7 @@ func BenchmarkLargeObjects(b *testing.B) {
 		for i := range scripts {
 			ending := noise(i, size)[size-32:]
 			cleaners = append(cleaners, perObject(app(i), fmt.Sprintf("obj.data ~= nil and string.sub(obj.data.blob or '', -32) == %q", ending)))
-			want[app(i)] = outcome{1, usedOrSpare(i)}
+			want[app(i)] = outcome{findings: 1, prefix: usedOrSpare(i)}
 		}
 		w.install(cleaners...)
 		w.measure(fmt.Sprintf("scripts=%d", scripts), want)

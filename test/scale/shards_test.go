@@ -23,11 +23,11 @@ func BenchmarkShards(b *testing.B) {
 	w.secrets(objects, 256)
 
 	var byKind []*v1alpha1.Cleaner
-	want := map[string]outcome{"unused-configmaps": {objects / 10, "spare-"}, "unused-secrets": {objects / 10, "spare-"}}
+	want := map[string]outcome{"unused-configmaps": {findings: objects / 10, prefix: "spare-"}, "unused-secrets": {findings: objects / 10, prefix: "spare-"}}
 	for i := range scripts {
 		script := perObject(fmt.Sprint("script-", i), fmt.Sprintf("obj.metadata.name == %q", usedOrSpare(i)))
 		script.Spec.ResourcePolicySet.ResourceSelectors[0].Kind = []string{"ConfigMap", "Secret"}[i%2]
-		byKind, want[script.Name] = append(byKind, script), outcome{1, usedOrSpare(i)}
+		byKind, want[script.Name] = append(byKind, script), outcome{findings: 1, prefix: usedOrSpare(i)}
 	}
 	w.compareShards("scripts", byKind, want)
 	w.compareShards("default", w.builtIn(), want)
