@@ -19,7 +19,8 @@ const (
 func (b *bench) floor(format, accept string) workload {
 	return workload{name: "Unpaged read, " + format, objects: b.objects(), run: func(m *meter) error {
 		config := rest.CopyConfig(b.cluster.Config)
-		config.DisableCompression = true
+		// The server streams a list in small writes, and HTTP/2 makes a frame of each.
+		config.DisableCompression, config.NextProtos = true, []string{"http/1.1"}
 		client, err := rest.HTTPClientFor(config)
 		if err != nil {
 			return err
