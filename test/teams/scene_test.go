@@ -9,9 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
-
 	"gleaner.dev/gleaner/internal/testing/testchart"
 	"gleaner.dev/gleaner/internal/testing/testcluster"
 	"gleaner.dev/gleaner/internal/testing/testkit"
@@ -74,16 +71,8 @@ func (s *scene) addTeam(t *testing.T, name string) team {
 		t.Fatal(err)
 	}
 	s.Apply(t, strings.ReplaceAll(string(manifests), "TEAM", name))
-	m := team{scene: s, name: name, token: s.tokenOf(t, name, "developer"), kubeconfig: filepath.Join(t.TempDir(), "kubeconfig")}
-	err = clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: s.Config.Host, CertificateAuthorityData: s.Config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: m.token}},
-		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
-		CurrentContext: name,
-	}, m.kubeconfig)
-	if err != nil {
-		t.Fatal(err)
-	}
+	token := s.tokenOf(t, name, "developer")
+	m := team{scene: s, name: name, token: token, kubeconfig: s.KubeconfigWith(t, token)}
 	for _, right := range []string{"create namespacedcleaners", "list namespacedreports"} {
 		testcluster.Eventually(t, func() error { return m.try(name, "kubectl auth can-i "+right).Err })
 	}
@@ -92,7 +81,7 @@ func (s *scene) addTeam(t *testing.T, name string) team {
 
 func (s *scene) tokenOf(t *testing.T, namespace, account string) string {
 	t.Helper()
-	return strings.TrimSpace(s.Kubectl(t, "create", "token", account, "-n", namespace))
+	return testchart.Release{Cluster: s.Cluster, Namespace: namespace}.Token(t, account)
 }
 
 // eachTeam runs a step for one team after another.

@@ -90,7 +90,7 @@ func (r Release) Run(t testing.TB, deployment string) Controller {
 		host, port, _ := strings.Cut(address, ":")
 		web, container.Args = "http://"+address, append(container.Args, "--web-host="+host, "--web-port="+port)
 	}
-	env := []string{"KUBECONFIG=" + r.kubeconfig(t, pod.ServiceAccountName)}
+	env := []string{"KUBECONFIG=" + r.KubeconfigWith(t, r.Token(t, pod.ServiceAccountName))}
 	for _, variable := range container.Env {
 		if source := variable.ValueFrom; source != nil && source.FieldRef != nil && source.FieldRef.FieldPath == "metadata.namespace" {
 			variable.Value = r.Namespace
@@ -119,12 +119,13 @@ func (r Release) Run(t testing.TB, deployment string) Controller {
 	return Controller{Process: process, Metrics: addresses["--diagnostics-address"], Web: web}
 }
 
-func (r Release) kubeconfig(t testing.TB, account string) string {
+// KubeconfigWith returns the path of a kubeconfig that has only a token.
+func (r Release) KubeconfigWith(t testing.TB, token string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "kubeconfig")
 	err := clientcmd.WriteToFile(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: r.Config.Host, CertificateAuthorityData: r.Config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {Token: r.Token(t, account)}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {Token: token}},
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test"}},
 		CurrentContext: "test",
 	}, path)
